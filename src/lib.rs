@@ -1,0 +1,5 @@
+//! A Core War King-of-the-Hill server. `docs/architecture.md` is the map.
+//!
+//! Each module uses only those declared above it.
+
+pub mod redcode;
