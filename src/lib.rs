@@ -3,3 +3,5 @@
 //! Each module uses only those declared above it.
 
 pub mod redcode;
+
+pub mod mars;
