@@ -5,3 +5,5 @@
 pub mod redcode;
 
 pub mod mars;
+
+pub mod hill;

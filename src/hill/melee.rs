@@ -1,0 +1,32 @@
+//! One fight of all against all.
+
+use serde::{Deserialize, Serialize};
+
+use super::cell::Cell;
+use super::pairing::Terms;
+use crate::mars::{Fight, FightError, Placement};
+use crate::redcode::{Code, ScoreFormula};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MeleeScore {
+    pub total: Cell,
+    pub points: u64,
+}
+
+/// `formula` is one that `Rules::check` has passed.
+pub fn play_melee(
+    terms: &Terms,
+    formula: &ScoreFormula,
+    warriors: Vec<&Code>,
+    seed: u32,
+) -> Result<Vec<MeleeScore>, FightError> {
+    let count = warriors.len();
+    if count == 1 {
+        return Ok(vec![MeleeScore::default()]);
+    }
+    let tally = Fight::new(terms.settings, warriors, terms.rounds, Placement::fixed(seed))?.play();
+    let points = formula.points(count).unwrap_or_default();
+    Ok((0..count)
+        .map(|warrior| MeleeScore { total: Cell::of(&tally, warrior), points: tally.score(warrior, &points) as u64 })
+        .collect())
+}

@@ -1,0 +1,36 @@
+//! Results to figures and verdicts: the rules of a hill, with no I/O.
+//!
+//! The method is Achille Astolfi's, from "A Numeric Approach to Diversity Hills".
+
+mod cell;
+mod challenge;
+mod clusters;
+mod entrant;
+mod fighter;
+mod map;
+mod matrix;
+mod melee;
+mod pairing;
+mod presets;
+mod recursive;
+mod roster;
+mod rules;
+mod sheet;
+mod sheets;
+mod table;
+mod triangle;
+mod verdict;
+
+pub use cell::Cell;
+pub use clusters::{Clusters, Merge};
+pub use entrant::{Entrant, Member, Named, Owner, name_key};
+pub use fighter::{Fighter, Local, OnCell, Urgency};
+pub use melee::{MeleeScore, play_melee};
+pub use pairing::{Pairing, Schedule, Terms, draw_seed, seed_from};
+pub use presets::{PRESETS, Preset};
+pub use roster::{Hill, Results};
+pub use rules::{Distance, Rule, Rules, RulesError};
+pub use sheet::{Column, Row, Sheet, Value};
+pub use sheets::{TableKind, Window};
+pub use table::{Figures, Nearest, Table};
+pub use verdict::{Departure, Likeness, Reason, Verdict};

@@ -1,0 +1,130 @@
+//! A table for people, in a form that pages, text and CSV are all made from.
+
+use std::fmt;
+
+use comfy_table::CellAlignment;
+use serde_json::json;
+
+use super::cell::Cell;
+use super::entrant::Named;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Empty,
+    Text(String),
+    Warrior(Named),
+    /// Text, and the path of a page about it.
+    Link(String, String),
+    Count(u64),
+    /// A number, and the decimals to show of it.
+    Figure(f64, usize),
+    Cell(Cell),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Text(text) | Self::Link(text, _) | Self::Warrior(Named { name: text, .. }) => f.write_str(text),
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Figure(figure, decimals) => write!(f, "{figure:.decimals$}"),
+            Self::Cell(Cell { wins, losses, ties }) => write!(f, "{wins}/{losses}/{ties}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub title: String,
+    /// What a short title stands for.
+    pub hint: Option<String>,
+    pub is_numeric: bool,
+}
+
+impl Column {
+    pub fn text(title: impl Into<String>) -> Self {
+        Self { title: title.into(), hint: None, is_numeric: false }
+    }
+
+    pub fn number(title: impl Into<String>) -> Self {
+        Self { is_numeric: true, ..Self::text(title) }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub values: Vec<Value>,
+    /// Sets the row apart, and says why.
+    pub mark: Option<&'static str>,
+}
+
+impl From<Vec<Value>> for Row {
+    fn from(values: Vec<Value>) -> Self {
+        Self { values, mark: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    pub title: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+}
+
+impl Sheet {
+    /// In columns, with no line break or control code from any name.
+    pub fn to_text(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(comfy_table::presets::NOTHING).set_header(self.columns.iter().map(|column| &column.title));
+        for row in &self.rows {
+            let values = row.values.iter().map(|value| value.to_string().replace(char::is_control, " "));
+            table.add_row(values.chain(row.mark.map(|mark| format!("<- {mark}"))));
+        }
+        for (column, ours) in table.column_iter_mut().zip(&self.columns) {
+            column.set_padding((0, 2));
+            column.set_cell_alignment(if ours.is_numeric { CellAlignment::Right } else { CellAlignment::Left });
+        }
+        table.trim_fmt() + "\n"
+    }
+
+    pub fn to_csv(&self) -> String {
+        // A spreadsheet would run a name that starts as a formula does, and take 1/2/3 for a date.
+        let field = |value: &Value| match (value, value.to_string()) {
+            (Value::Cell(_), text) => text.replace('/', " | "),
+            (Value::Text(_) | Value::Link(..) | Value::Warrior(_), text)
+                if text.starts_with(['=', '+', '-', '@', '\t', '\r']) =>
+            {
+                format!("'{text}")
+            }
+            (_, text) => text,
+        };
+        let titles = self.columns.iter().map(|column| column.title.clone()).collect();
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for record in std::iter::once::<Vec<String>>(titles)
+            .chain(self.rows.iter().map(|row| row.values.iter().map(field).collect()))
+        {
+            writer.write_record(record).expect("each row has a value for each column");
+        }
+        String::from_utf8(writer.into_inner().expect("memory takes any write")).expect("only text was written")
+    }
+
+    /// An object for each row, keyed by the titles in lower case.
+    pub fn to_json(&self) -> serde_json::Value {
+        let key = |column: &Column| column.title.to_lowercase().replace(" %", "_percent").replace(' ', "_");
+        let keys: Vec<String> = self.columns.iter().map(key).collect();
+        let json = |value: &Value| match value {
+            Value::Empty => json!(null),
+            Value::Text(text) | Value::Link(text, _) => json!(text),
+            Value::Warrior(named) => json!(named),
+            Value::Count(count) => json!(count),
+            Value::Figure(figure, _) => json!(figure),
+            Value::Cell(cell) => json!(<[u32; 3]>::from(*cell)),
+        };
+        let object = |row: &Row| serde_json::Value::from_iter(keys.iter().cloned().zip(row.values.iter().map(json)));
+        self.rows.iter().map(object).collect()
+    }
+}

@@ -1,0 +1,124 @@
+//! What a challenge decided, and how to say so.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::cell::Cell;
+use super::entrant::Named;
+use super::rules::Rule;
+
+/// The warrior that another was compared with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Likeness {
+    pub warrior: Named,
+    pub distance: f64,
+    pub score: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, utoipa::ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Reason {
+    /// The figures are those with the challenger on the hill.
+    PushedOff {
+        rule: Rule,
+        score: u64,
+        nearest: Option<Likeness>,
+    },
+    /// Its author had as many warriors on the hill as it allows.
+    OverCap {
+        cap: usize,
+    },
+    Aged,
+    /// By a `;kill` line in the challenger.
+    Killed,
+    /// By its author.
+    Retired,
+    /// By the keeper.
+    Removed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Departure {
+    pub warrior: Named,
+    pub age: u64,
+    pub reason: Reason,
+}
+
+/// The challenger's figures are those after the push-off if it stayed, and before it if not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Verdict {
+    pub challenger: Named,
+    pub rank: usize,
+    pub out_of: usize,
+    pub total: Cell,
+    pub score: u64,
+    pub nearest: Option<Likeness>,
+    pub departures: Vec<Departure>,
+}
+
+impl Verdict {
+    pub fn percent_score(&self) -> f64 {
+        self.total.percent(self.score)
+    }
+
+    pub fn entered(&self) -> bool {
+        self.departures.iter().all(|departure| departure.warrior.id != self.challenger.id)
+    }
+
+    /// Who left for want of room: the challenger itself, if it failed.
+    pub fn pushed_off(&self) -> Option<&Departure> {
+        self.departures
+            .iter()
+            .find(|departure| matches!(departure.reason, Reason::PushedOff { .. } | Reason::OverCap { .. }))
+    }
+}
+
+/// Follows "it", as in "it had the lowest score".
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (rule, score, nearest) = match self {
+            Self::PushedOff { rule, score, nearest } => (rule, score, nearest),
+            Self::OverCap { cap } => return write!(f, "was one too many for its author, who may have {cap} here"),
+            Self::Aged => return f.write_str("reached the age at which warriors retire"),
+            Self::Killed => return f.write_str("was killed by its author"),
+            Self::Retired => return f.write_str("was retired by its author"),
+            Self::Removed => return f.write_str("was removed by the keeper"),
+        };
+        let Some(Likeness { warrior: Named { name, .. }, distance, score: other }) = nearest else {
+            return write!(f, "had the lowest score, {score}");
+        };
+        match rule {
+            Rule::Score => write!(f, "had the lowest score, {score}"),
+            Rule::Nearest => {
+                write!(f, "was set against {name}, at a distance of {distance:.2}, and scored {score} to its {other}")
+            }
+            Rule::ClosestPair => write!(
+                f,
+                "made the closest pair with {name}, at a distance of {distance:.2}, and scored {score} to its {other}"
+            ),
+            Rule::Discriminant => write!(
+                f,
+                "had the lowest discriminant, {:.0}: a score of {score} times a distance of {distance:.2} from {name}",
+                *score as f64 * distance
+            ),
+        }
+    }
+}
+
+/// One plain sentence: who went and why, with the figures.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { challenger, rank, out_of, departures, .. } = self;
+        let own = departures.iter().find(|departure| departure.warrior.id == challenger.id);
+        match own {
+            Some(departure) => write!(f, "{} does not enter, because it {}", challenger.name, departure.reason)?,
+            None => write!(f, "{} enters at rank {rank} of {out_of}", challenger.name)?,
+        }
+        for Departure { warrior, reason, .. } in departures.iter().filter(|&departure| Some(departure) != own) {
+            write!(f, ", and {} goes, because it {reason}", warrior.name)?;
+        }
+        f.write_str(if departures.is_empty() { ", and nobody goes, because there is room." } else { "." })
+    }
+}
