@@ -7,3 +7,5 @@ pub mod redcode;
 pub mod mars;
 
 pub mod hill;
+
+pub mod lab;

@@ -1,0 +1,75 @@
+//! A role's Redcode, made fit to stand beside others.
+
+use crate::redcode::{Code, Listing, Mode, Opcode, Settings, Source, Target, assemble};
+
+/// Where a process that starts the role first does something: past any plain jumps and NOPs.
+pub fn entry(code: &Code, core_size: u16) -> usize {
+    let is_plain = |mode| matches!(mode, Mode::Immediate | Mode::Direct);
+    let follow = |&at: &usize| {
+        let cell = code
+            .instructions
+            .get(at)
+            .filter(|cell| is_plain(cell.word.b_mode()) && cell.word.a_mode() == Mode::Direct)?;
+        let next = match cell.word.opcode() {
+            Opcode::Jmp => (at + usize::from(cell.a)) % usize::from(core_size),
+            Opcode::Nop => at + 1,
+            _ => return None,
+        };
+        Some(next).filter(|&next| next < code.len())
+    };
+    std::iter::successors(Some(code.start.into()), follow).take(code.len() + 1).last().unwrap_or(0)
+}
+
+/// The ways to write a role, best first: its own text with `name_` before each of its names, and its listing.
+/// The first is wrong for a source that leans on `CURLINE` or registers, so the caller has to check it.
+pub fn texts(name: &str, source: &Source, code: &Code, settings: &Settings) -> [String; 2] {
+    let listing =
+        code.instructions.iter().map(|&cell| format!("        {}\n", Listing(settings).instruction(cell))).collect();
+    [renamed(name, source, settings), listing]
+}
+
+/// Whether `text` assembles to these instructions when `before` others stand above it.
+pub fn is_faithful(text: &str, code: &Code, before: usize, target: &Target) -> bool {
+    let source = Source::new(&format!("{}{text}dat 0\n", "dat 0\n".repeat(before)));
+    let roomy = Target { settings: Settings { max_length: u32::MAX, ..target.settings }, ..*target };
+    assemble(&source, &roomy).is_ok_and(|assembly| {
+        assembly.warrior.code.instructions.get(before..assembly.warrior.code.len() - 1) == Some(&code.instructions)
+    })
+}
+
+fn renamed(prefix: &str, source: &Source, settings: &Settings) -> String {
+    let is_one_of = |word: &str, words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let predefined = Target::duel(*settings, 1).predefined();
+    let is_own = |word: &str| {
+        let is_reserved =
+            word.parse::<Opcode>().is_ok() || is_one_of(word, &["equ", "for", "rof"]) || word == "CURLINE";
+        word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && !is_reserved
+            && predefined.iter().all(|&(name, _)| name != word)
+    };
+    let mut text = String::new();
+    for line in source.without_passwords().warriors()[0].text().lines() {
+        let (code, comment) = line.split_at(line.find(';').unwrap_or(line.len()));
+        let pieces: Vec<&str> = code.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+        let word = |at: usize| pieces[at].trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let rename = |at: usize| match at.checked_sub(1).is_some_and(|before| pieces[before].ends_with('.'))
+            || !is_own(word(at))
+        {
+            true => pieces[at].to_owned(),
+            false => format!("{prefix}_{}", pieces[at]),
+        };
+        let pseudo = (0..pieces.len()).find(|&at| is_one_of(word(at), &["org", "pin", "end"]));
+        let kept: String = (0..pseudo.unwrap_or(pieces.len())).map(rename).collect();
+        // A comment on a line of its own may be a directive, which would then speak for the whole warrior.
+        let has_code = !kept.trim().is_empty();
+        if has_code {
+            text += &format!("{}\n", (kept + comment).trim_end());
+        }
+        if pseudo.is_some_and(|at| is_one_of(word(at), &["end"])) {
+            // An empty loop binds a last label to the end of the role, as END did.
+            text.extend(has_code.then(|| format!("{prefix}_ for 0\n        rof\n")));
+            break;
+        }
+    }
+    text
+}

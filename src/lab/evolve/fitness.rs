@@ -1,0 +1,177 @@
+//! A user's fitness formula, taken over the rounds of a pairing.
+
+use strum::{VariantArray, VariantNames};
+
+use super::tracker::Tracker;
+use crate::hill::{Cell, Pairing, Terms};
+use crate::mars::{Ending, Fight, Start, Survivors};
+use crate::redcode::{Formula, FormulaError, Number, Settings};
+
+/// In rising order of what it takes to know them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, VariantArray, VariantNames)]
+#[strum(serialize_all = "camelCase")]
+enum Variable {
+    Size,
+    CoreSize,
+    MaxProcesses,
+    MaxCycles,
+    MaxLength,
+    Victory,
+    Id,
+    Cycles,
+    #[strum(serialize = "maxEI")]
+    BusiestShare,
+    #[strum(serialize = "myOW[]")]
+    MyLoader,
+    #[strum(serialize = "myLW[]")]
+    MyChanger,
+    #[strum(serialize = "otherOW[]")]
+    OtherLoader,
+    #[strum(serialize = "otherLW[]")]
+    OtherChanger,
+}
+
+const VARIABLES: &[Variable] = <Variable as VariantArray>::VARIANTS;
+
+/// Values, summed so as to give their mean and its error.
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Sample {
+    pub fn of(value: f64, times: u32) -> Self {
+        let count = f64::from(times);
+        Self { count, sum: count * value, squares: count * value * value }
+    }
+
+    pub fn mean(self) -> f64 {
+        self.sum / self.count
+    }
+
+    pub fn standard_error(self) -> f64 {
+        ((self.squares / self.count - self.mean().powi(2)).max(0.0) / self.count).sqrt()
+    }
+}
+
+impl std::iter::Sum for Sample {
+    fn sum<I: Iterator<Item = Self>>(samples: I) -> Self {
+        samples.fold(Self::default(), |a, b| Self {
+            count: a.count + b.count,
+            sum: a.sum + b.sum,
+            squares: a.squares + b.squares,
+        })
+    }
+}
+
+/// What is known of a round. Nothing asks for what has not been found out.
+#[derive(Clone, Copy, Default)]
+struct Round<'a> {
+    size: usize,
+    victory: i64,
+    /// From 0.
+    seat: usize,
+    cycles: u64,
+    tracker: Option<&'a Tracker>,
+}
+
+pub struct RoundFitness {
+    formula: Formula,
+    hardest: Variable,
+}
+
+impl RoundFitness {
+    pub fn parse(text: &str) -> Result<Self, FormulaError> {
+        let formula = Formula::parse(text, <Variable as VariantNames>::VARIANTS)?;
+        Ok(Self {
+            hardest: formula.variables().map(|variable| VARIABLES[variable]).max().unwrap_or(Variable::Size),
+            formula,
+        })
+    }
+
+    /// Whether a pairing's cell is all that it needs.
+    pub fn takes_cells(&self) -> bool {
+        self.hardest <= Variable::Victory
+    }
+
+    pub fn of_cell(&self, settings: &Settings, size: usize, cell: Cell) -> Result<Sample, FormulaError> {
+        let outcomes = [(2, cell.wins), (1, cell.ties), (0, cell.losses)].into_iter().filter(|&(_, times)| times > 0);
+        outcomes
+            .map(|(victory, times)| {
+                Ok(Sample::of(self.value(settings, Round { size, victory, ..Round::default() })?, times))
+            })
+            .sum()
+    }
+
+    /// Plays a pairing, on the tuned simulator unless the formula needs its rounds to be watched.
+    pub fn of_pairing(&self, terms: &Terms, pairing: Pairing) -> anyhow::Result<Sample> {
+        let play = |(fight, is_away): &(Fight, bool)| {
+            let round = Round { size: pairing.challenger.len(), seat: (*is_away).into(), ..Round::default() };
+            if self.hardest <= Variable::Cycles { self.of_endings(fight, round) } else { self.of_tracked(fight, round) }
+        };
+        Ok(terms.fights(pairing)?.iter().map(play).sum::<Result<_, _>>()?)
+    }
+
+    fn of_endings(&self, fight: &Fight, round: Round) -> Result<Sample, FormulaError> {
+        let settings = fight.settings();
+        let value = |(start, ending): (Start, Ending)| {
+            // The first mover has had its turn of the cycle in which the round ended.
+            let cycles = settings.max_cycles - (ending.turns_left + u64::from(start.first_mover != round.seat)) / 2;
+            Ok(Sample::of(
+                self.value(settings, Round { cycles, victory: victory(ending.survivors, round.seat), ..round })?,
+                1,
+            ))
+        };
+        fight.endings().into_iter().map(value).sum()
+    }
+
+    fn of_tracked(&self, fight: &Fight, round: Round) -> Result<Sample, FormulaError> {
+        let mut arena = fight.arena();
+        let play = |_| {
+            let mut tracker = Tracker::new(&arena, [0, 1].map(|warrior| fight.warriors()[warrior].len()));
+            let victory = victory(arena.finish(&mut tracker), round.seat);
+            arena.next_round();
+            let cycles = tracker.history[round.seat].len() as u64;
+            Ok(Sample::of(
+                self.value(fight.settings(), Round { cycles, victory, tracker: Some(&tracker), ..round })?,
+                1,
+            ))
+        };
+        (0..fight.rounds()).map(play).sum()
+    }
+
+    fn value(&self, settings: &Settings, round: Round) -> Result<f64, FormulaError> {
+        self.formula.evaluate(|variable, index| {
+            let ran = |seat: usize| {
+                let found = round
+                    .tracker
+                    .zip(usize::try_from(index).ok())
+                    .and_then(|(tracker, back)| tracker.history[seat].iter().nth_back(back));
+                found.copied().unwrap_or_default()
+            };
+            Number::Whole(match VARIABLES[variable] {
+                Variable::Size => round.size as i64,
+                Variable::CoreSize => settings.core_size.into(),
+                Variable::MaxProcesses => settings.max_processes.into(),
+                Variable::MaxCycles => settings.max_cycles as i64,
+                Variable::MaxLength => settings.max_length.into(),
+                Variable::Victory => round.victory,
+                Variable::Id => round.seat as i64 + 1,
+                Variable::Cycles => round.cycles as i64,
+                Variable::BusiestShare => {
+                    return Number::Decimal(round.tracker.map_or(0.0, |tracker| tracker.busiest_share(round.seat)));
+                }
+                Variable::MyLoader => ran(round.seat).loader.into(),
+                Variable::MyChanger => ran(round.seat).changer.into(),
+                Variable::OtherLoader => ran(1 - round.seat).loader.into(),
+                Variable::OtherChanger => ran(1 - round.seat).changer.into(),
+            })
+        })
+    }
+}
+
+fn victory(survivors: Survivors, seat: usize) -> i64 {
+    if survivors.has(seat) { 3 - survivors.count() as i64 } else { 0 }
+}
