@@ -9,3 +9,5 @@ pub mod mars;
 pub mod hill;
 
 pub mod lab;
+
+pub mod fleet;
