@@ -11,3 +11,5 @@ pub mod hill;
 pub mod lab;
 
 pub mod fleet;
+
+pub mod store;

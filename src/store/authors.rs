@@ -1,0 +1,148 @@
+//! Authors, their sessions and their API tokens.
+
+use sqlx::sqlite::SqliteRow;
+use sqlx::{FromRow, Row, query, query_as};
+use uuid::Uuid;
+
+use super::{Result, Store, Time, Writing};
+use crate::hill::{Owner, name_key};
+
+#[derive(Clone)]
+pub struct Author {
+    pub owner: Owner,
+    pub name: String,
+    /// The hash of the password.
+    pub verifier: Option<String>,
+    pub is_banned: bool,
+}
+
+impl Author {
+    /// The owner of the starter warriors.
+    pub const PROJECT: Owner = Owner(1);
+}
+
+impl FromRow<'_, SqliteRow> for Author {
+    fn from_row(row: &SqliteRow) -> Result<Self> {
+        Ok(Self {
+            owner: Owner(row.try_get("number")?),
+            name: row.try_get("name")?,
+            verifier: row.try_get("verifier")?,
+            is_banned: row.try_get("is_banned")?,
+        })
+    }
+}
+
+/// An API token, without its secret.
+#[derive(Debug, FromRow, serde::Serialize, utoipa::ToSchema)]
+pub struct Token {
+    pub id: Uuid,
+    pub label: String,
+    pub made_at: Time,
+}
+
+const BY_NAME: &str = "SELECT * FROM authors WHERE key = ?";
+
+impl Store {
+    /// Whoever has claimed this name, or one like it.
+    pub async fn author(&self, name: &str) -> Result<Option<Author>> {
+        query_as(BY_NAME).bind(name_key(name)).fetch_optional(&self.readers).await
+    }
+
+    /// The author of a live token, and whether it is a session's.
+    pub async fn bearer(&self, digest: &[u8]) -> Result<Option<(Author, bool)>> {
+        let row = query(
+            "SELECT a.*, t.label IS NULL AS is_session FROM tokens t JOIN authors a ON a.number = t.author
+             WHERE t.digest = ? AND (t.expires_at IS NULL OR t.expires_at > ?)",
+        );
+        let row = row.bind(digest).bind(Time::now()).fetch_optional(&self.readers).await?;
+        row.map(|row| Ok((Author::from_row(&row)?, row.try_get("is_session")?))).transpose()
+    }
+
+    pub async fn tokens(&self, owner: Owner) -> Result<Vec<Token>> {
+        query_as("SELECT id, label, made_at FROM tokens WHERE author = ? AND label IS NOT NULL ORDER BY made_at")
+            .bind(owner.0)
+            .fetch_all(&self.readers)
+            .await
+    }
+}
+
+impl Writing {
+    pub async fn author(&mut self, name: &str) -> Result<Option<Author>> {
+        query_as(BY_NAME).bind(name_key(name)).fetch_optional(&mut *self.0).await
+    }
+
+    pub async fn add_author(&mut self, name: &str, verifier: Option<&str>) -> Result<Author> {
+        query_as("INSERT INTO authors (key, name, verifier) VALUES (?, ?, ?) RETURNING *")
+            .bind(name_key(name))
+            .bind(name)
+            .bind(verifier)
+            .fetch_one(&mut *self.0)
+            .await
+    }
+
+    /// Also ends the author's sessions and revokes their tokens, which whoever knew the old password may hold.
+    pub async fn set_verifier(&mut self, owner: Owner, verifier: &str) -> Result<()> {
+        query("UPDATE authors SET verifier = ? WHERE number = ?")
+            .bind(verifier)
+            .bind(owner.0)
+            .execute(&mut *self.0)
+            .await?;
+        query("DELETE FROM tokens WHERE author = ?").bind(owner.0).execute(&mut *self.0).await.map(drop)
+    }
+
+    pub async fn set_banned(&mut self, owner: Owner, is_banned: bool) -> Result<()> {
+        query("UPDATE authors SET is_banned = ? WHERE number = ?")
+            .bind(is_banned)
+            .bind(owner.0)
+            .execute(&mut *self.0)
+            .await
+            .map(drop)
+    }
+
+    pub async fn add_session(&mut self, owner: Owner, digest: &[u8], expires_at: Time) -> Result<()> {
+        query("DELETE FROM tokens WHERE author = ? AND expires_at < ?")
+            .bind(owner.0)
+            .bind(Time::now())
+            .execute(&mut *self.0)
+            .await?;
+        self.insert_token(owner, digest, None, Some(expires_at)).await.map(drop)
+    }
+
+    pub async fn add_token(&mut self, owner: Owner, digest: &[u8], label: &str) -> Result<Token> {
+        self.insert_token(owner, digest, Some(label), None).await
+    }
+
+    async fn insert_token(
+        &mut self,
+        owner: Owner,
+        digest: &[u8],
+        label: Option<&str>,
+        end: Option<Time>,
+    ) -> Result<Token> {
+        let token = Token { id: Uuid::new_v4(), label: label.unwrap_or_default().to_owned(), made_at: Time::now() };
+        query("INSERT INTO tokens (digest, id, author, label, expires_at, made_at) VALUES (?, ?, ?, ?, ?, ?)")
+            .bind(digest)
+            .bind(token.id)
+            .bind(owner.0)
+            .bind(label)
+            .bind(end)
+            .bind(token.made_at)
+            .execute(&mut *self.0)
+            .await?;
+        Ok(token)
+    }
+
+    pub async fn end_session(&mut self, digest: &[u8]) -> Result<()> {
+        query("DELETE FROM tokens WHERE digest = ?").bind(digest).execute(&mut *self.0).await.map(drop)
+    }
+
+    /// Tells whether the author had such a token.
+    pub async fn revoke_token(&mut self, owner: Owner, id: Uuid) -> Result<bool> {
+        let done = query("DELETE FROM tokens WHERE author = ? AND id = ?")
+            .bind(owner.0)
+            .bind(id)
+            .execute(&mut *self.0)
+            .await?;
+        Ok(done.rows_affected() > 0)
+    }
+}

@@ -1,0 +1,130 @@
+//! All SQL. One connection writes, and each write is on disk before it returns.
+
+mod authors;
+mod challenges;
+mod hills;
+mod history;
+mod mail;
+mod results;
+mod warriors;
+
+use std::path::Path;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool, Transaction};
+
+pub use authors::{Author, Token};
+pub use challenges::{Challenge, NewChallenge, Queued, State};
+pub use history::{Clock, Famous, Moment, Turn};
+pub use mail::{Follower, Letter, Outgoing, Thread};
+pub use results::Outcome;
+pub use warriors::{Listed, StoredWarrior};
+
+pub type Error = sqlx::Error;
+pub type Result<T> = std::result::Result<T, Error>;
+
+const READERS: u32 = 4;
+
+#[derive(Clone)]
+pub struct Store {
+    writer: SqlitePool,
+    readers: SqlitePool,
+}
+
+/// Changes that are stored together or not at all.
+pub struct Writing(Transaction<'static, Sqlite>);
+
+impl Store {
+    /// Creates the file if need be, and brings it up to date.
+    pub async fn open(file: &Path) -> Result<Self> {
+        let options = SqliteConnectOptions::new().filename(file).busy_timeout(Duration::from_secs(30));
+        let writing = (options.clone().create_if_missing(true))
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full);
+        let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
+        // On a full disk SQLite rolls back by itself, and sqlx would take the transaction for open ever after.
+        let writer = pool(1).after_release(|connection, _| {
+            Box::pin(async { Ok(connection.ping().await.is_ok() && !connection.is_in_transaction()) })
+        });
+        let writer = writer.connect_with(writing).await?;
+        sqlx::migrate!().run(&writer).await?;
+        Ok(Self { writer, readers: pool(READERS).connect_lazy_with(options.read_only(true)) })
+    }
+
+    pub async fn write(&self) -> Result<Writing> {
+        Ok(Writing(self.writer.begin_with("BEGIN IMMEDIATE").await?))
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        sqlx::query("SELECT 1 FROM hills LIMIT 1").execute(&self.readers).await.map(drop)
+    }
+
+    /// The file must be empty, or not be there.
+    pub async fn copy_to(&self, file: &str) -> Result<()> {
+        sqlx::query("VACUUM INTO ?").bind(file).execute(&self.readers).await.map(drop)
+    }
+
+    /// Checks that a file is one of our databases, and undamaged.
+    pub async fn check(file: &Path) -> anyhow::Result<()> {
+        let mut connection = SqliteConnectOptions::new().filename(file).read_only(true).connect().await?;
+        let finding: String = sqlx::query_scalar("SELECT (SELECT * FROM pragma_integrity_check), count(*) FROM hills")
+            .fetch_one(&mut connection)
+            .await?;
+        anyhow::ensure!(finding == "ok", finding);
+        Ok(())
+    }
+
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
+
+impl Writing {
+    pub async fn commit(self) -> Result<()> {
+        self.0.commit().await
+    }
+}
+
+/// A time as it is stored: seconds since 1970.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, sqlx::Type, utoipa::ToSchema)]
+#[schema(value_type = String, format = DateTime)]
+#[sqlx(transparent)]
+pub struct Time(i64);
+
+impl Time {
+    pub fn now() -> Self {
+        Self(Timestamp::now().as_second())
+    }
+
+    pub fn plus(self, time: Duration) -> Self {
+        Self(self.0 + time.as_secs() as i64)
+    }
+
+    pub fn minus(self, time: Duration) -> Self {
+        Self(self.0 - time.as_secs() as i64)
+    }
+
+    pub fn timestamp(self) -> Timestamp {
+        Timestamp::from_second(self.0).unwrap_or_default()
+    }
+}
+
+impl serde::Serialize for Time {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.timestamp().serialize(serializer)
+    }
+}
+
+impl std::fmt::Display for Time {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.timestamp().strftime("%Y-%m-%d %H:%M UTC").fmt(f)
+    }
+}
+
+/// Whether opening failed because the file has had a migration that this build lacks.
+pub fn is_from_the_future(error: &Error) -> bool {
+    matches!(error, Error::Migrate(error) if matches!(**error, sqlx::migrate::MigrateError::VersionMissing(_)))
+}
