@@ -1,0 +1,12 @@
+;redcode-nano
+;name Mayfly
+;strategy Evolved by `corehill evolve` from random code, for score.
+;show source
+;assert CORESIZE == 80
+
+       ORG      START
+START  SPL.I  #   -31, >    11
+       MOV.I  >   -15, >    -1
+       MOV.I  >    -2, {   -24
+       MOV.I  >    -7, {     0
+       DJN.I  $    -1, {   -34

@@ -1,0 +1,17 @@
+;redcode-tiny
+;name Procession
+;strategy Imp spiral: eight processes walk three trails, each laying the next one's path.
+;show source
+;assert CORESIZE == 800
+
+step    equ     267                     ; three steps make one lap and one cell
+
+start   spl     1
+        spl     1
+        spl     1
+        spl     2
+launch  jmp     imp
+        add.a   #step, launch
+        dat     0, 0
+imp     mov.i   #0, step
+        end     start

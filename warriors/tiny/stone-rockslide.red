@@ -1,0 +1,15 @@
+;redcode-tiny
+;name Rockslide
+;strategy Stone: many processes throw bombs, and a trail of decrements spoils scanners.
+;show source
+;assert CORESIZE == 800
+
+step    equ     285                     ; a multiple of 5
+trail   equ     -60
+
+top     spl     #0, 0
+throw   mov.i   bomb, bomb
+        add.ab  #step, throw
+        djn.f   throw, <trail
+bomb    dat     >-1, >1
+        end     top
