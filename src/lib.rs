@@ -13,3 +13,5 @@ pub mod lab;
 pub mod fleet;
 
 pub mod store;
+
+pub mod service;

@@ -1,0 +1,47 @@
+//! Why a request was not carried out, in words for whoever made it.
+
+use crate::redcode::Diagnostics;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("There is no such hill. The hills are: {}.", known.join(", "))]
+    NoSuchHill { known: Vec<String> },
+    #[error("There is no such {0}.")]
+    NotFound(&'static str),
+    #[error("The warrior does not assemble.")]
+    Assembly(Diagnostics),
+    #[error("{0}")]
+    Invalid(String),
+    /// The asker has not shown who they are.
+    #[error("{0}")]
+    Unauthorized(String),
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("{what} may have at most {limit} bytes.")]
+    TooLarge { what: &'static str, limit: usize },
+    #[error("{reason} Try again in {seconds} s.")]
+    TooOften { reason: String, seconds: u64 },
+    /// The cause is for the log alone.
+    #[error("The server cannot do that just now, and has changed nothing. Try again shortly.")]
+    Unavailable(#[source] anyhow::Error),
+}
+
+impl Error {
+    pub(super) fn banned(name: &str) -> Self {
+        Self::Forbidden(format!("The keeper has banned {name}."))
+    }
+}
+
+impl From<crate::store::Error> for Error {
+    fn from(error: crate::store::Error) -> Self {
+        Self::Unavailable(error.into())
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::Unavailable(error.into())
+    }
+}

@@ -1,0 +1,88 @@
+//! What a hill's keeper can do. It needs only the data folder, and works while a server is using that.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use uuid::Uuid;
+
+use super::folder::Folder;
+use super::passwords;
+use crate::hill::{Named, Reason, Rules};
+use crate::redcode::Password;
+use crate::store::Store;
+
+pub struct Keeper {
+    pub(super) folder: Folder,
+    pub(super) store: Store,
+}
+
+impl Keeper {
+    pub async fn open(folder: Folder) -> anyhow::Result<Self> {
+        Ok(Self { store: folder.open().await?, folder })
+    }
+
+    pub(super) async fn rules(&self, hill: &str) -> anyhow::Result<Rules> {
+        let known = self.store.hill_keys().await?.join(", ");
+        self.store.rules(hill).await?.with_context(|| format!("there is no hill `{hill}`; the hills are: {known}"))
+    }
+
+    /// The warrior goes as soon as its hill's referee is between challenges.
+    pub async fn remove(&self, id: Uuid) -> anyhow::Result<Named> {
+        let entrant = self.store.warrior(id).await?.context("there is no warrior with that id")?.entrant;
+        let mut writing = self.store.write().await?;
+        ensure!(
+            writing.ask_to_leave(entrant.number, &Reason::Removed).await?,
+            "{} is not on a hill",
+            entrant.named.name
+        );
+        writing.commit().await?;
+        Ok(entrant.named)
+    }
+
+    /// A banned name can neither submit nor sign in. Its warriors stay.
+    pub async fn set_banned(&self, name: &str, is_banned: bool) -> anyhow::Result<()> {
+        let mut writing = self.store.write().await?;
+        let author = match writing.author(name).await? {
+            Some(author) => author,
+            None if is_banned => writing.add_author(name, None).await?,
+            None => anyhow::bail!("nobody has the name {name}"),
+        };
+        writing.set_banned(author.owner, is_banned).await?;
+        Ok(writing.commit().await?)
+    }
+
+    /// Also ends the author's sessions, and revokes their tokens.
+    pub async fn reset_password(&self, name: &str, password: &Password) -> anyhow::Result<()> {
+        let author = self.store.author(name).await?.with_context(|| format!("nobody has the name {name}"))?;
+        let verifier = passwords::verifier(password).await?;
+        let mut writing = self.store.write().await?;
+        writing.set_verifier(author.owner, &verifier).await?;
+        Ok(writing.commit().await?)
+    }
+
+    /// Writes a whole and consistent copy of the database to a new file, which only its owner may read.
+    pub async fn back_up(&self, path: &Path) -> anyhow::Result<()> {
+        let mut options = std::fs::File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options
+            .write(true)
+            .create_new(true)
+            .open(path)
+            .with_context(|| format!("cannot make {}", path.display()))?;
+        if let Err(error) = self.store.copy_to(path.to_str().context("the path is not UTF-8")?).await {
+            // Half a backup must not pass for a whole one.
+            std::fs::remove_file(path)?;
+            return Err(error.into());
+        }
+        Ok(file.sync_all()?)
+    }
+
+    /// A paused hill still takes challenges, and keeps them queued.
+    pub async fn set_paused(&self, hill: &str, is_paused: bool) -> anyhow::Result<()> {
+        self.rules(hill).await?;
+        let mut writing = self.store.write().await?;
+        writing.set_paused(hill, is_paused).await?;
+        Ok(writing.commit().await?)
+    }
+}

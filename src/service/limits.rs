@@ -1,0 +1,126 @@
+//! How much one sender may ask for.
+
+use std::net::{IpAddr, Ipv6Addr};
+use std::num::NonZeroU32;
+
+use governor::clock::Clock;
+use governor::{DefaultKeyedRateLimiter, Quota};
+use serde::Deserialize;
+
+use super::error::{Error, Result};
+use super::passwords::Guesses;
+use super::share::Share;
+
+/// Whose allowance a request uses.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Sender(pub(super) String);
+
+impl From<IpAddr> for Sender {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V4(address) => address.to_string(),
+            // One subscriber has a whole /64 to choose addresses from.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).to_string(),
+        })
+    }
+}
+
+/// The `[limits]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LimitsConfig {
+    pub submissions_per_hour: NonZeroU32,
+    pub queued_per_sender: u32,
+    /// From all senders together.
+    pub queued: u32,
+    pub checks_per_hour: NonZeroU32,
+    pub trials_per_hour: NonZeroU32,
+    pub replays_per_hour: NonZeroU32,
+    pub what_ifs_per_hour: NonZeroU32,
+    /// To one address.
+    pub mails_per_hour: u32,
+}
+
+impl Default for LimitsConfig {
+    fn default() -> Self {
+        Self {
+            submissions_per_hour: positive(120),
+            queued_per_sender: 10,
+            queued: 10_000,
+            checks_per_hour: positive(3600),
+            trials_per_hour: positive(120),
+            replays_per_hour: positive(600),
+            what_ifs_per_hour: positive(20),
+            mails_per_hour: 60,
+        }
+    }
+}
+
+fn positive(count: u32) -> NonZeroU32 {
+    NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN)
+}
+
+/// So many of something an hour, for each sender.
+pub struct Allowance {
+    what: &'static str,
+    per_hour: NonZeroU32,
+    limiter: DefaultKeyedRateLimiter<Sender>,
+}
+
+impl Allowance {
+    fn new(what: &'static str, per_hour: NonZeroU32) -> Self {
+        Self { what, per_hour, limiter: DefaultKeyedRateLimiter::keyed(Quota::per_hour(per_hour)) }
+    }
+
+    pub fn spend(&self, sender: &Sender) -> Result<()> {
+        self.limiter.check_key(sender).map_err(|refusal| Error::TooOften {
+            reason: format!("The limit is {} {} an hour.", self.per_hour, self.what),
+            seconds: refusal.wait_time_from(self.limiter.clock().now()).as_secs() + 1,
+        })
+    }
+}
+
+pub struct Limits {
+    pub submissions: Allowance,
+    pub checks: Allowance,
+    pub mails_per_hour: u32,
+    pub trials: Allowance,
+    pub replays: Allowance,
+    /// Trials and replays under way.
+    pub studies: Share,
+    pub unfinished_what_ifs: Share,
+    pub queued: u32,
+    pub what_ifs: Allowance,
+    pub account_changes: Allowance,
+    pub guesses: Guesses,
+    pub queued_per_sender: u32,
+}
+
+impl Limits {
+    pub fn new(config: &LimitsConfig) -> Self {
+        Self {
+            submissions: Allowance::new("submissions", config.submissions_per_hour),
+            checks: Allowance::new("checks", config.checks_per_hour),
+            mails_per_hour: config.mails_per_hour,
+            trials: Allowance::new("trials", config.trials_per_hour),
+            replays: Allowance::new("replays", config.replays_per_hour),
+            studies: Share::new(8, 3),
+            unfinished_what_ifs: Share::new(8, 2),
+            queued: config.queued,
+            what_ifs: Allowance::new("what-ifs", config.what_ifs_per_hour),
+            account_changes: Allowance::new("sign-ins and changes of password", positive(120)),
+            guesses: Guesses::default(),
+            queued_per_sender: config.queued_per_sender,
+        }
+    }
+
+    /// Forgets the senders whose allowances are whole again.
+    pub fn tidy(&self) {
+        for allowance in
+            [&self.submissions, &self.checks, &self.trials, &self.replays, &self.what_ifs, &self.account_changes]
+        {
+            allowance.limiter.retain_recent();
+        }
+        self.guesses.tidy();
+    }
+}

@@ -1,0 +1,141 @@
+//! What may be read of challenges and warriors.
+
+use std::time::Duration;
+
+use uuid::Uuid;
+
+use super::Service;
+use super::accounts::Viewer;
+use super::error::{Error, Result};
+use crate::hill::{Departure, Named};
+use crate::store::{Challenge, Listed, Outcome, State, Time};
+
+/// The most challenges that a list shows for a hill.
+const LISTED: u32 = 100;
+
+/// A challenge, and how far it has come.
+pub struct Progress {
+    pub challenge: Challenge,
+    /// The challenges to be judged before it.
+    pub ahead: u32,
+    /// Its results against each opponent so far.
+    pub outcomes: Vec<Outcome>,
+    pub is_melee: bool,
+    /// The options with which pMARS repeats its fights, once it is done: until then the seed is secret.
+    pub pmars_options: Vec<String>,
+}
+
+/// What the viewer may see of a warrior.
+#[derive(serde::Serialize, utoipa::ToSchema)]
+pub struct Profile {
+    #[serde(flatten)]
+    pub named: Named,
+    /// Whether its author has proved the name with a password.
+    pub is_claimed: bool,
+    /// Whether the viewer is its author.
+    pub is_mine: bool,
+    pub is_public: bool,
+    pub url: Option<String>,
+    pub hill: String,
+    pub challenge: Uuid,
+    pub sent_at: Time,
+    pub strategy: String,
+    pub length: usize,
+    /// Absent if it is secret from the viewer.
+    pub source: Option<String>,
+    pub departure: Option<Departure>,
+}
+
+#[derive(serde::Serialize, utoipa::ToSchema)]
+pub struct AuthorProfile {
+    pub name: String,
+    /// Those on a hill first, then the newest.
+    pub warriors: Vec<Listed>,
+}
+
+impl Service {
+    /// Waits up to `patience` for the challenge to be judged.
+    pub async fn progress(&self, id: Uuid, patience: Duration) -> Result<Progress> {
+        let deadline = tokio::time::Instant::now() + patience;
+        let mut changes = self.changes.subscribe();
+        let challenge = loop {
+            let challenge = self.store.challenge(id).await?.ok_or(Error::NotFound("challenge"))?;
+            if challenge.state.is_final()
+                || patience.is_zero()
+                || *self.is_stopping.borrow()
+                || tokio::time::timeout_at(deadline, changes.changed()).await.is_err()
+            {
+                break self.with_live_state(challenge);
+            }
+        };
+        let (ahead, outcomes) = match challenge.state {
+            State::Queued => (self.store.queued_before(&challenge.hill, challenge.number).await?, Vec::new()),
+            State::Done => (0, self.store.outcomes(challenge.number).await?),
+            State::Running => (0, self.ring(&challenge.hill)?.live.borrow().outcomes.clone()),
+            State::Failed => (0, Vec::new()),
+        };
+        let rules = self.ring(&challenge.hill).ok().map(|ring| &ring.rules);
+        let is_melee = rules.is_some_and(|rules| rules.melee.is_some());
+        let pmars_options =
+            rules.filter(|_| challenge.state == State::Done).map(|rules| rules.pmars_options(challenge.seed));
+        Ok(Progress { challenge, ahead, outcomes, is_melee, pmars_options: pmars_options.unwrap_or_default() })
+    }
+
+    fn with_live_state(&self, mut challenge: Challenge) -> Challenge {
+        let is_running = self.ring(&challenge.hill).is_ok_and(|ring| ring.live.borrow().challenger == challenge.number);
+        if is_running && challenge.state == State::Queued {
+            challenge.state = State::Running;
+        }
+        challenge
+    }
+
+    /// The challenges that wait, in order of arrival.
+    pub async fn queue(&self) -> Result<Vec<Challenge>> {
+        let mut queue = Vec::new();
+        for ring in self.rings() {
+            queue.extend(
+                self.store.queue(&ring.key, LISTED).await?.into_iter().map(|queued| self.with_live_state(queued)),
+            );
+        }
+        queue.sort_by_key(|challenge| challenge.number);
+        Ok(queue)
+    }
+
+    pub async fn recently_judged(&self) -> Result<Vec<Challenge>> {
+        Ok(self.store.judged(20).await?)
+    }
+
+    /// How many challenges wait for a hill.
+    pub async fn queue_length(&self, hill: &str) -> Result<u32> {
+        Ok(self.store.queued_before(hill, i64::MAX).await?)
+    }
+
+    pub async fn profile(&self, id: Uuid, viewer: Option<&Viewer>) -> Result<Profile> {
+        let stored = self.store.warrior(id).await?.ok_or(Error::NotFound("warrior"))?;
+        let is_mine = Viewer::owns(viewer, &stored.entrant);
+        Ok(Profile {
+            named: stored.entrant.named,
+            is_claimed: stored.entrant.owner.is_some(),
+            is_mine,
+            is_public: stored.is_public,
+            url: stored.url,
+            hill: stored.hill,
+            challenge: stored.challenge,
+            sent_at: stored.sent_at,
+            strategy: stored.strategy,
+            length: stored.entrant.code.len(),
+            source: (stored.is_public || is_mine).then_some(stored.source),
+            departure: stored.departure,
+        })
+    }
+
+    /// Only the author sees their tests listed.
+    pub async fn author_profile(&self, name: &str, viewer: Option<&Viewer>) -> Result<AuthorProfile> {
+        let author = self.store.author(name).await?.ok_or(Error::NotFound("author"))?;
+        let is_viewer = viewer.is_some_and(|viewer| viewer.owner == author.owner);
+        Ok(AuthorProfile {
+            name: author.name,
+            warriors: self.store.warriors_of(author.owner, is_viewer, 5 * LISTED).await?,
+        })
+    }
+}

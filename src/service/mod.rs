@@ -1,0 +1,179 @@
+//! What can be done. Every check of rights and limits is here, so that no interface can forget one.
+
+mod accounts;
+mod archive;
+mod board;
+mod config;
+mod error;
+mod folder;
+mod history;
+mod import;
+mod inbox;
+mod keeper;
+mod limits;
+mod lookalikes;
+mod lookup;
+mod outbox;
+mod passwords;
+mod referee;
+mod ring;
+mod share;
+mod starters;
+mod study;
+mod submit;
+mod verify;
+mod what_if;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::Context;
+use indexmap::IndexMap;
+use ipnet::IpNet;
+use tokio::sync::watch;
+
+pub use accounts::{SESSION_LIFE, Viewer};
+pub use archive::{Archive, read_source, strategy_label, warrior_files};
+pub use board::Board;
+pub use config::{Config, HillConfig, MailConfig};
+pub use error::{Error, Result};
+pub use folder::Folder;
+pub use history::Past;
+pub use import::Imported;
+pub use inbox::{Delivery, Envelope};
+pub use keeper::Keeper;
+pub use limits::Sender;
+pub use lookalikes::Estimate;
+pub use lookup::{AuthorProfile, Profile, Progress};
+pub use ring::Ring;
+pub use share::Share;
+pub use starters::Starter;
+pub use study::{Bout, Round};
+pub use submit::{Accepted, Checked, MAX_SUBMISSION_BYTES, Submission};
+pub use what_if::{Supposition, WhatIf};
+
+use crate::hill::{Fighter, Local};
+use crate::store::Store;
+pub use crate::store::{Challenge, Clock, Letter, Listed, Moment, Outcome, Outgoing, State, Thread, Time, Token, Turn};
+use limits::Limits;
+
+pub struct Service {
+    /// Where the public finds the server, if the keeper has said.
+    pub url: Option<String>,
+    /// The proxies whose word on a client's address is taken.
+    pub proxies: Vec<IpNet>,
+    folder: Folder,
+    store: Store,
+    fighter: Arc<dyn Fighter>,
+    /// Rises whenever a hill's pages may have changed.
+    edition: AtomicU64,
+    is_stopping: watch::Sender<bool>,
+    rings: IndexMap<String, Arc<Ring>>,
+    limits: Limits,
+    what_ifs: what_if::Jobs,
+    labelled: Arc<[lookalikes::Labelled]>,
+    /// For work that nobody is waiting for.
+    idle_pool: Arc<rayon::ThreadPool>,
+    study_pool: Arc<rayon::ThreadPool>,
+    changes: watch::Sender<()>,
+    /// Held for as long as this process may referee.
+    _lock: folder::Lock,
+}
+
+impl Service {
+    /// Opens the data folder, creating whatever is missing. Nothing is judged until [`Service::referee`] runs.
+    pub async fn open(data: &Path, config: &Config) -> anyhow::Result<Arc<Self>> {
+        Self::open_with(data, config, Arc::new(Local)).await
+    }
+
+    pub async fn open_with(data: &Path, config: &Config, fighter: Arc<dyn Fighter>) -> anyhow::Result<Arc<Self>> {
+        let folder = Folder::create(data)?;
+        let lock = folder.lock()?.with_context(|| format!("another corehill is using {}", data.display()))?;
+        Self::start(folder, lock, config, fighter).await
+    }
+
+    async fn start(
+        folder: Folder,
+        lock: folder::Lock,
+        config: &Config,
+        fighter: Arc<dyn Fighter>,
+    ) -> anyhow::Result<Arc<Self>> {
+        let store = folder.open().await?;
+        let mut rings = IndexMap::new();
+        for hill in &config.hills {
+            let ring =
+                Ring::open(&store, hill).await.with_context(|| format!("cannot open the hill `{}`", hill.key))?;
+            rings.insert(hill.key.clone(), Arc::new(ring));
+        }
+        let (limits, what_ifs) = (Limits::new(&config.limits), what_if::Jobs::new());
+        Ok(Arc::new(Self {
+            url: config.url.clone(),
+            proxies: config.proxies.clone(),
+            folder,
+            fighter,
+            edition: 0.into(),
+            is_stopping: watch::Sender::new(false),
+            store,
+            rings,
+            limits,
+            what_ifs,
+            labelled: config.labelled.clone(),
+            idle_pool: ring::polite_pool(19)?.into(),
+            study_pool: ring::polite_pool(8)?.into(),
+            changes: watch::Sender::new(()),
+            _lock: lock,
+        }))
+    }
+
+    pub fn rings(&self) -> impl Iterator<Item = &Arc<Ring>> {
+        self.rings.values()
+    }
+
+    /// By its key, or else by an alias.
+    pub fn ring(&self, key: &str) -> Result<&Arc<Ring>> {
+        let by_alias = || self.rings().find(|ring| ring.aliases.iter().any(|alias| alias == key));
+        self.rings
+            .get(key)
+            .or_else(by_alias)
+            .ok_or_else(|| Error::NoSuchHill { known: self.rings.keys().cloned().collect() })
+    }
+
+    /// The hill that a `;redcode` line's key names. With no key, the only hill if there is but one.
+    fn ring_for(&self, key: Option<&str>) -> Result<&Arc<Ring>> {
+        match (key, self.rings.len()) {
+            (None | Some(""), 1) => Ok(&self.rings[0]),
+            (None, _) => Err(Error::NoSuchHill { known: self.rings.keys().cloned().collect() }),
+            (Some(key), _) => self.ring(key),
+        }
+    }
+
+    /// Ticks whenever a challenge is queued, started or judged, or a letter posted.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    pub async fn check_health(&self) -> Result<()> {
+        self.folder.check_room().map_err(Error::Unavailable)?;
+        Ok(self.store.ping().await?)
+    }
+
+    /// Pages about hills that were made under the same number are the same.
+    pub fn edition(&self) -> u64 {
+        self.edition.load(Ordering::SeqCst)
+    }
+
+    /// Asks the referees, and whoever waits for news, to finish.
+    pub fn stop(&self) {
+        self.is_stopping.send_replace(true);
+        self.changes.send_replace(());
+    }
+
+    pub async fn stopped(&self) {
+        drop(self.is_stopping.subscribe().wait_for(|&is_stopping| is_stopping).await);
+    }
+
+    pub async fn close(&self) {
+        self.store.close().await;
+    }
+}
