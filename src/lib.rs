@@ -15,3 +15,5 @@ pub mod fleet;
 pub mod store;
 
 pub mod service;
+
+pub mod web;

@@ -1,0 +1,174 @@
+//! Submitting, and following a challenge.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Path, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use uuid::Uuid;
+
+use super::{Download, TableResponse};
+use crate::hill::Verdict;
+use crate::redcode::{Diagnostics, Source};
+use crate::service::{self, Outcome, Progress, Result, Sender, Submission, Time, Viewer};
+use crate::web::extract::Id;
+use crate::web::{App, tables};
+
+const MAX_WAIT_SECONDS: u64 = 30;
+
+#[derive(Serialize, ToSchema)]
+pub struct ChallengeView {
+    id: Uuid,
+    hill: String,
+    #[schema(inline)]
+    state: service::State,
+    test: bool,
+    warrior: Uuid,
+    name: String,
+    author: String,
+    sent_at: Time,
+    /// The challenges to be judged before it.
+    ahead: u32,
+    /// The challenger's own id if it failed to enter.
+    pushed_off: Option<Uuid>,
+    /// The verdict in one sentence.
+    summary: Option<String>,
+    verdict: Option<Verdict>,
+    results: Vec<Outcome>,
+    /// The options with which pMARS repeats each fight.
+    pmars: Vec<String>,
+    /// Only in the answer to the submission.
+    warnings: Diagnostics,
+}
+
+impl From<Progress> for ChallengeView {
+    fn from(Progress { challenge, ahead, outcomes, pmars_options, .. }: Progress) -> Self {
+        Self {
+            id: challenge.id,
+            hill: challenge.hill,
+            state: challenge.state,
+            test: challenge.is_test,
+            warrior: challenge.warrior.id,
+            name: challenge.warrior.name,
+            author: challenge.warrior.author,
+            sent_at: challenge.sent_at,
+            ahead,
+            pushed_off: challenge.verdict.as_ref().and_then(Verdict::pushed_off).map(|departure| departure.warrior.id),
+            summary: challenge.verdict.as_ref().map(Verdict::to_string),
+            verdict: challenge.verdict,
+            results: outcomes,
+            pmars: pmars_options,
+            warnings: Diagnostics::default(),
+        }
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Waiting {
+    /// Seconds to wait for the verdict before answering, up to 30.
+    #[serde(default)]
+    wait: u32,
+}
+
+impl Waiting {
+    fn patience(&self) -> Duration {
+        Duration::from_secs(MAX_WAIT_SECONDS.min(self.wait.into()))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Manner {
+    /// Let everyone read the source.
+    #[serde(default)]
+    public: bool,
+    /// Show the verdict, but change nothing.
+    #[serde(default)]
+    test: bool,
+}
+
+impl Manner {
+    fn submission(&self, hill: Option<String>, viewer: Option<Viewer>, body: &[u8]) -> Submission {
+        Submission {
+            hill,
+            viewer,
+            is_public: self.public,
+            is_test: self.test,
+            ..Submission::of(Source::from_bytes(body))
+        }
+    }
+}
+
+async fn submit(service: &App, submission: Submission, sender: &Sender, waiting: &Waiting) -> Result<Response> {
+    let accepted = service.submit(submission, sender).await?;
+    let progress = service.progress(accepted.challenge, waiting.patience()).await?;
+    let view = ChallengeView { warnings: accepted.warnings, ..progress.into() };
+    Ok((StatusCode::ACCEPTED, [(header::LOCATION, format!("/api/challenges/{}", view.id))], Json(view)).into_response())
+}
+
+/// Challenges a hill, whatever the source's `;redcode` line says.
+#[utoipa::path(
+    post, path = "/hills/{key}/challenges", params(("key" = String, Path), Manner, Waiting),
+    request_body(content = String, content_type = "text/plain", example = ";name Imp\nmov 0, 1\n"),
+    responses((status = 202, description = "It is stored", body = ChallengeView)),
+)]
+pub async fn submit_to_hill(
+    State(service): State<App>,
+    Path(key): Path<String>,
+    Query(manner): Query<Manner>,
+    Query(waiting): Query<Waiting>,
+    sender: Sender,
+    viewer: Option<Viewer>,
+    body: Bytes,
+) -> Result<Response> {
+    submit(&service, manner.submission(Some(key), viewer, &body), &sender, &waiting).await
+}
+
+/// Challenges the hill that the source's `;redcode` line names.
+#[utoipa::path(
+    post, path = "/challenges", params(Manner, Waiting),
+    request_body(content = String, content_type = "text/plain", example = ";redcode-nano\n;name Imp\nmov 0, 1\n"),
+    responses((status = 202, description = "It is stored", body = ChallengeView)),
+)]
+pub async fn submit_challenge(
+    State(service): State<App>,
+    Query(manner): Query<Manner>,
+    Query(waiting): Query<Waiting>,
+    sender: Sender,
+    viewer: Option<Viewer>,
+    body: Bytes,
+) -> Result<Response> {
+    submit(&service, manner.submission(None, viewer, &body), &sender, &waiting).await
+}
+
+/// A challenge, and its verdict once it has one.
+#[utoipa::path(get, path = "/challenges/{id}", params(("id" = Uuid, Path), Waiting), responses((status = 200, description = "The challenge", body = ChallengeView)))]
+pub async fn show_challenge(
+    State(service): State<App>,
+    Id(id): Id,
+    Query(waiting): Query<Waiting>,
+) -> Result<Json<ChallengeView>> {
+    Ok(Json(service.progress(id, waiting.patience()).await?.into()))
+}
+
+/// A challenge's results, as a table.
+#[utoipa::path(get, path = "/challenges/{id}/results", params(("id" = Uuid, Path), Download), responses(TableResponse))]
+pub async fn show_results(
+    State(service): State<App>,
+    Id(id): Id,
+    Query(download): Query<Download>,
+) -> Result<Response> {
+    let progress = service.progress(id, Duration::ZERO).await?;
+    Ok(download.of(&tables::outcomes(&progress.outcomes, progress.is_melee)))
+}
+
+/// The first 100 challenges that wait for each hill.
+#[utoipa::path(get, path = "/queue", params(Download), responses(TableResponse))]
+pub async fn show_queue(State(service): State<App>, Query(download): Query<Download>) -> Result<Response> {
+    Ok(download.of(&tables::challenges("Waiting", &service.queue().await?)))
+}

@@ -1,0 +1,71 @@
+//! A challenge on its way, and the queue.
+
+use std::time::Duration;
+
+use askama::Template;
+use axum::extract::{Query, State};
+use serde::Deserialize;
+
+use super::{Page, SheetPart, render};
+use crate::service::{self, Challenge};
+use crate::web::extract::Id;
+use crate::web::pictures::{Likeness, Marks, Picture};
+use crate::web::{App, tables};
+
+/// Most verdicts come within this, so the first page that a player sees is the result.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+#[derive(Template)]
+#[template(path = "challenge.html")]
+struct ChallengePage {
+    challenge: Challenge,
+    ahead: u32,
+    results: SheetPart,
+    commands: Vec<String>,
+    pictures: Vec<Picture>,
+}
+
+#[derive(Deserialize)]
+pub struct Asker {
+    /// The page is fetching itself again, and wants it as it is now.
+    #[serde(default)]
+    live: bool,
+}
+
+pub async fn show_challenge(State(service): State<App>, Id(id): Id, Query(asker): Query<Asker>) -> Page {
+    let progress = service.progress(id, if asker.live { Duration::ZERO } else { PATIENCE }).await?;
+    let loser =
+        progress.challenge.verdict.as_ref().and_then(|verdict| Some((verdict.pushed_off()?.warrior.id, "goes")));
+    let (hill, marks) = (
+        service.at_verdict(&progress.challenge).await?,
+        Marks { challenger: Some(progress.challenge.warrior.id), loser },
+    );
+    let likeness = hill.as_ref().and_then(|hill| Likeness::of(hill, hill.rules().distance, marks));
+    let pictures = likeness.iter().flat_map(|likeness| [likeness.score_against_distance(), likeness.map()]).collect();
+    let results = SheetPart::offered(
+        tables::outcomes(&progress.outcomes, progress.is_melee),
+        format!("/api/challenges/{id}/results?"),
+    );
+    render(&ChallengePage {
+        pictures,
+        challenge: progress.challenge,
+        ahead: progress.ahead,
+        results,
+        commands: progress.pmars_options,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "queue.html")]
+struct QueuePage {
+    waiting: SheetPart,
+    judged: SheetPart,
+}
+
+pub async fn show_queue(State(service): State<App>) -> Page {
+    let waiting = SheetPart::offered(tables::challenges("Waiting", &service.queue().await?), "/api/queue?".into());
+    render(&QueuePage {
+        waiting,
+        judged: SheetPart::new(tables::challenges("Latest verdicts", &service.recently_judged().await?)),
+    })
+}

@@ -1,0 +1,31 @@
+//! The list of hills.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::extract::State;
+
+use super::{Page, render};
+use crate::hill::Rule;
+use crate::service::{Board, Ring};
+use crate::web::App;
+use crate::web::pictures::{Likeness, Marks, Picture};
+
+#[derive(Template)]
+#[template(path = "home.html")]
+struct HomePage<'a> {
+    hills: Vec<(&'a Ring, Arc<Board>)>,
+    /// The diversity rule at work, on the first hill that has it.
+    pictures: Vec<Picture>,
+}
+
+pub async fn list_hills(State(service): State<App>) -> Page {
+    let mut hills = Vec::new();
+    for ring in service.rings() {
+        hills.push((&**ring, ring.board().await));
+    }
+    let diverse = hills.iter().map(|(_, board)| &board.hill).find(|hill| hill.rules().rule == Rule::Discriminant);
+    let likeness = diverse.and_then(|hill| Likeness::of(hill, hill.rules().distance, Marks::of(hill)));
+    let pictures = likeness.iter().flat_map(|likeness| [likeness.score_against_distance(), likeness.map()]).collect();
+    render(&HomePage { hills, pictures })
+}

@@ -1,0 +1,100 @@
+//! The pages. Each works without JavaScript.
+
+mod account;
+mod challenge;
+mod compare;
+mod feed;
+mod hill;
+mod home;
+mod notices;
+mod submit;
+mod warrior;
+mod what_if;
+
+use askama::Template;
+use axum::Router;
+use axum::http::StatusCode;
+use axum::middleware::map_response;
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+
+use super::App;
+use super::refusal::dressed;
+use crate::hill::{Sheet, Value};
+use crate::service::{Error, Estimate, Result};
+
+pub fn router() -> Router<App> {
+    Router::new()
+        .route("/", get(home::list_hills))
+        .route("/hills/{key}", get(hill::show_standings))
+        .route("/hills/{key}/{tab}", get(hill::show_tab))
+        .route("/hills/{key}/what-if", get(what_if::show_what_if))
+        .route("/hills/{key}/classic.txt", get(feed::show_classic_table))
+        .route("/hills/{key}/feed.atom", get(feed::show_feed))
+        .route("/authors/{name}", get(account::show_author))
+        .route("/account", get(account::show_account))
+        .route("/account/sign-in", post(account::sign_in))
+        .route("/account/sign-out", post(account::sign_out))
+        .route("/account/password", post(account::change_password))
+        .route("/account/tokens", post(account::make_token))
+        .route("/account/tokens/{id}/revoke", post(account::revoke_token))
+        .route("/warriors/{id}/visibility", post(warrior::set_visibility))
+        .route("/warriors/{id}/retire", post(warrior::retire_warrior))
+        .route("/notices/{token}", get(notices::show_notices).post(notices::stop_notices))
+        .route("/notices/{token}/start", post(notices::start_notices))
+        .route("/submit", get(submit::show_form).post(submit::submit_form))
+        .route("/first-warrior", get(submit::show_first_warrior))
+        .route("/compare", get(compare::show_comparison))
+        .route("/replay", get(compare::show_replay))
+        .route("/queue", get(challenge::show_queue))
+        .route("/challenges/{id}", get(challenge::show_challenge))
+        .route("/warriors/{id}", get(warrior::show_warrior))
+        .fallback(async || Error::NotFound("page"))
+        .layer(map_response(explain))
+}
+
+type Page = Result<Html<String>>;
+
+fn render(page: &impl Template) -> Page {
+    page.render().map(Html).map_err(|error| Error::Unavailable(error.into()))
+}
+
+#[derive(Template)]
+#[template(path = "parts/sheet.html")]
+pub struct SheetPart {
+    sheet: Sheet,
+    /// Where the API has it, ready for a last query parameter.
+    download: Option<String>,
+}
+
+impl SheetPart {
+    pub fn new(sheet: Sheet) -> Self {
+        Self { sheet, download: None }
+    }
+
+    /// A phone leaves it out, to show the scores. From 1.
+    fn author_column(&self) -> Option<usize> {
+        Some(self.sheet.columns.iter().position(|column| column.title == "Author")? + 1)
+    }
+
+    fn offered(sheet: Sheet, download: String) -> Self {
+        Self { sheet, download: Some(download) }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "parts/estimate.html")]
+struct EstimatePart {
+    estimate: Estimate,
+}
+
+#[derive(Template)]
+#[template(path = "refusal.html")]
+struct RefusalPage<'a> {
+    status: StatusCode,
+    message: &'a str,
+}
+
+async fn explain(response: Response) -> Response {
+    dressed(response, |parts, message| render(&RefusalPage { status: parts.status, message }).into_response()).await
+}

@@ -1,0 +1,225 @@
+//! The form.
+
+use askama::Template;
+use axum::extract::multipart::MultipartError;
+use axum::extract::{Multipart, Query, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect, Response};
+use serde::Deserialize;
+
+use super::{EstimatePart, Page, SheetPart, render};
+use crate::hill::Cell;
+use crate::redcode::{Diagnostic, Diagnostics, Directives, Password, Source};
+use crate::service::{Checked, Error, Outcome, Sender, Service, Starter, Submission, Viewer};
+use crate::web::highlight::Highlighted;
+use crate::web::refusal::status_of;
+use crate::web::{App, tables};
+
+/// The warrior that the first-warrior page teaches.
+const FIRST_WARRIOR: &str = "\
+;name My first stone
+;assert 1
+
+step    equ     4
+
+aim     add     #step, throw
+throw   mov     bomb, bomb
+        jmp     aim
+bomb    dat     #0, #0
+";
+
+/// Which of the form's buttons was pressed.
+#[derive(Clone, Copy, Default, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+enum Intent {
+    #[default]
+    Submit,
+    Check,
+    Try,
+}
+
+#[derive(Default)]
+struct Form {
+    intent: Intent,
+    hill: String,
+    source: Source,
+    is_public: bool,
+    is_test: bool,
+    author: String,
+    password: Option<Password>,
+}
+
+impl Form {
+    async fn read(mut fields: Multipart) -> Result<Self, MultipartError> {
+        let (mut form, mut file) = (Self::default(), None);
+        while let Some(field) = fields.next_field().await? {
+            match field.name().unwrap_or_default() {
+                "hill" => form.hill = field.text().await?,
+                "source" => form.source = Source::from_bytes(&field.bytes().await?),
+                "file" => file = Some(field.bytes().await?).filter(|bytes| !bytes.is_empty()),
+                "public" => form.is_public = true,
+                "test" => form.is_test = true,
+                "author" => form.author = field.text().await?,
+                "password" => form.password = Password::new(&field.text().await?),
+                "intent" => form.intent = field.text().await?.parse().unwrap_or_default(),
+                _ => {}
+            }
+        }
+        // The text box may still hold the file that was refused before this one.
+        form.source = file.map_or(form.source, |bytes| Source::from_bytes(&bytes));
+        Ok(form)
+    }
+}
+
+/// A diagnostic, beside the line that it is about.
+struct Remark {
+    diagnostic: Diagnostic,
+    /// The line before, at and after the fault.
+    line: [String; 3],
+}
+
+fn remarks(diagnostics: Diagnostics, source: &Source) -> Vec<Remark> {
+    let remark = |diagnostic: Diagnostic| {
+        let line = diagnostic.place.map(|place| {
+            let mut characters = source.text().lines().nth(place.line - 1).unwrap_or_default().chars();
+            [place.column - 1, place.length, usize::MAX].map(|count| characters.by_ref().take(count).collect())
+        });
+        Remark { diagnostic, line: line.unwrap_or_default() }
+    };
+    diagnostics.0.into_iter().map(remark).collect()
+}
+
+/// What the server makes of a source.
+#[derive(Default)]
+struct Feedback {
+    refusal: Option<String>,
+    remarks: Vec<Remark>,
+    /// Of a source that assembles: a sentence, and the listing.
+    listing: Option<(String, Highlighted)>,
+    estimate: Option<EstimatePart>,
+    results: Option<SheetPart>,
+}
+
+impl Feedback {
+    fn of(checked: Checked, results: Option<Vec<Outcome>>, source: &Source) -> Self {
+        let mut summary =
+            format!("{} assembles for {}, with a length of {}.", checked.name, checked.hill, checked.code.len());
+        if let Some(results) = &results {
+            let score = results.iter().map(|outcome| outcome.cell).sum::<Cell>().percent_score();
+            summary += &format!(" Against {} public warriors it scores {score:.1} of 300.", results.len());
+        }
+        let results = results.map(|results| SheetPart::new(tables::outcomes(&results, false)));
+        Self {
+            refusal: None,
+            estimate: Some(EstimatePart { estimate: checked.estimate }),
+            remarks: remarks(checked.warnings, source),
+            listing: Some((summary, Highlighted::of(&checked.listing))),
+            results,
+        }
+    }
+
+    fn refused(error: Error, source: &Source) -> Self {
+        let refusal = Some(error.to_string());
+        let remarks = if let Error::Assembly(diagnostics) = error { remarks(diagnostics, source) } else { Vec::new() };
+        Self { refusal, remarks, ..Self::default() }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "submit.html")]
+struct SubmitPage<'a> {
+    service: &'a Service,
+    viewer: Option<Viewer>,
+    form: Form,
+    /// The form had a password, which is not shown again.
+    lost_password: bool,
+    feedback: Feedback,
+}
+
+impl SubmitPage<'_> {
+    /// The chosen hill's, or else the first one's.
+    fn starters(&self) -> (&str, &[Starter]) {
+        let ring = self
+            .service
+            .ring(&self.form.hill)
+            .ok()
+            .filter(|_| !self.form.hill.is_empty())
+            .or(self.service.rings().next());
+        ring.map_or(("", &[]), |ring| (&ring.key, &ring.starters))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Opening {
+    #[serde(default)]
+    hill: String,
+    starter: Option<String>,
+}
+
+pub async fn show_form(
+    State(service): State<App>,
+    viewer: Option<Viewer>,
+    Query(Opening { hill, starter }): Query<Opening>,
+) -> Page {
+    let hill =
+        if hill.is_empty() { service.rings().map(|ring| ring.key.clone()).next().unwrap_or_default() } else { hill };
+    let starters = service.ring(&hill).map(|ring| &ring.starters[..]).unwrap_or_default();
+    let source = match starters.iter().find(|known| Some(&known.file) == starter.as_ref()) {
+        // Whether a player's source is public is the player's to say.
+        Some(starter) => {
+            Source::new(&starter.source.text().replace(";show source\n", "").replace(";name ", ";name My "))
+        }
+        None => Source::new(if starter.is_some() { FIRST_WARRIOR } else { "" }),
+    };
+    let form = Form { hill, source, ..Form::default() };
+    render(&SubmitPage { service: &service, viewer, form, lost_password: false, feedback: Feedback::default() })
+}
+
+pub async fn submit_form(
+    State(service): State<App>,
+    sender: Sender,
+    viewer: Option<Viewer>,
+    fields: Multipart,
+) -> Result<Response, MultipartError> {
+    let mut form = Form::read(fields).await?;
+    let given = |text: &String| Some(text.clone()).filter(|text| !text.trim().is_empty());
+    let submission = Submission {
+        source: form.source.clone(),
+        hill: given(&form.hill),
+        author: given(&form.author),
+        password: form.password.clone(),
+        viewer: viewer.clone(),
+        is_public: form.is_public,
+        is_test: form.is_test,
+        kills: Vec::new(),
+    };
+    let outcome = match form.intent {
+        Intent::Check => service.check(submission, &sender).await.map(|checked| (checked, None)),
+        Intent::Try => service.spar(submission, &sender).await.map(|(checked, results)| (checked, Some(results))),
+        Intent::Submit => match service.submit(submission, &sender).await {
+            Ok(accepted) => return Ok(Redirect::to(&format!("/challenges/{}", accepted.challenge)).into_response()),
+            Err(error) => Err(error),
+        },
+    };
+    let lost_password = form.password.is_some() || Directives::read(&form.source).password.is_some();
+    form.source = form.source.without_passwords();
+    let (status, feedback) = match outcome {
+        Ok((checked, results)) => (StatusCode::OK, Feedback::of(checked, results, &form.source)),
+        // A check that finds errors has done what was asked.
+        Err(error @ Error::Assembly(_)) if form.intent != Intent::Submit => {
+            (StatusCode::OK, Feedback::refused(error, &form.source))
+        }
+        Err(error) => (status_of(&error), Feedback::refused(error, &form.source)),
+    };
+    Ok((status, render(&SubmitPage { service: &service, viewer, form, lost_password, feedback })).into_response())
+}
+
+#[derive(Template)]
+#[template(path = "first-warrior.html")]
+struct FirstWarriorPage {
+    source: Highlighted,
+}
+
+pub async fn show_first_warrior() -> Page {
+    render(&FirstWarriorPage { source: Highlighted::of(FIRST_WARRIOR) })
+}

@@ -1,0 +1,84 @@
+//! One warrior.
+
+use askama::Template;
+use axum::Form;
+use axum::extract::State;
+use axum::response::Redirect;
+use serde::Deserialize;
+
+use super::{EstimatePart, Page, SheetPart, render};
+use crate::hill::{Named, Sheet};
+use crate::service::{Profile, Result, Viewer};
+use crate::web::App;
+use crate::web::extract::Id;
+use crate::web::highlight::Highlighted;
+use crate::web::pictures::{self, Picture};
+
+#[derive(Template)]
+#[template(path = "warrior.html")]
+struct WarriorPage {
+    profile: Profile,
+    estimate: Option<EstimatePart>,
+    source: Option<Highlighted>,
+    pictures: Vec<Picture>,
+    /// Those that it can be compared with.
+    others: Vec<Named>,
+    /// Its line of the standings and its row of the matrix, while it is on the hill.
+    sheets: Vec<SheetPart>,
+}
+
+pub async fn show_warrior(State(service): State<App>, Id(id): Id, viewer: Option<Viewer>) -> Page {
+    let profile = service.profile(id, viewer.as_ref()).await?;
+    let (mut sheets, mut pictures, mut others, mut board) = (Vec::new(), Vec::new(), Vec::new(), None);
+    if let Ok(ring) = service.ring(&profile.hill) {
+        pictures.extend(pictures::rank(&ring.key, &service.ranks(ring, id).await?));
+        let hill = &board.insert(ring.board().await).hill;
+        others.extend(
+            hill.table()
+                .ranking
+                .iter()
+                .filter(|_| hill.has_matrix())
+                .take(200)
+                .map(|&member| hill.named(member).clone()),
+        );
+        others.sort_by_key(|other| other.id == id);
+    }
+    if let Some(hill) = board.as_ref().map(|board| &board.hill)
+        && let Some(member) = hill.find(id)
+    {
+        sheets.push(hill.standings(&[(hill.table().figures[member].rank as u64, member)]));
+        let result = |&opponent: &usize| {
+            (hill.named(opponent), hill.cell(member, opponent), hill.cell(member, opponent).score())
+        };
+        sheets.extend(
+            hill.has_matrix().then(|| Sheet::of_results("Against the hill", hill.table().ranking.iter().map(result))),
+        );
+    }
+    let estimate = service.estimate_of(id, viewer.as_ref()).await?.map(|estimate| EstimatePart { estimate });
+    render(&WarriorPage {
+        estimate,
+        source: profile.source.as_deref().map(Highlighted::of),
+        profile,
+        pictures,
+        others,
+        sheets: sheets.into_iter().map(SheetPart::new).collect(),
+    })
+}
+
+#[derive(Deserialize)]
+pub struct Visibility {
+    public: bool,
+}
+
+pub async fn set_visibility(
+    State(service): State<App>,
+    Id(id): Id,
+    viewer: Viewer,
+    Form(form): Form<Visibility>,
+) -> Result<Redirect> {
+    service.set_public(&viewer, id, form.public).await.map(|()| Redirect::to(&format!("/warriors/{id}")))
+}
+
+pub async fn retire_warrior(State(service): State<App>, Id(id): Id, viewer: Viewer) -> Result<Redirect> {
+    service.retire(&viewer, id).await.map(|()| Redirect::to("/account"))
+}

@@ -1,0 +1,57 @@
+//! Errors as responses. They start as plain text, ours and axum's alike; the pages and the API each dress them.
+
+use axum::body::{Body, to_bytes};
+use axum::http::response::Parts;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+use crate::service::Error;
+
+pub fn status_of(error: &Error) -> StatusCode {
+    match error {
+        Error::NoSuchHill { .. } | Error::NotFound(_) => StatusCode::NOT_FOUND,
+        Error::Assembly(_) | Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
+        Error::Forbidden(_) => StatusCode::FORBIDDEN,
+        Error::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
+        Error::TooOften { .. } => StatusCode::TOO_MANY_REQUESTS,
+        Error::Unavailable(cause) => {
+            tracing::error!(cause = format!("{cause:#}"), "a request failed");
+            StatusCode::SERVICE_UNAVAILABLE
+        }
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let mut response = (status_of(&self), self.to_string()).into_response();
+        match self {
+            Self::Assembly(diagnostics) => drop(response.extensions_mut().insert(diagnostics)),
+            Self::TooOften { seconds, .. } => drop(response.headers_mut().insert(header::RETRY_AFTER, seconds.into())),
+            Self::Unauthorized(_) => {
+                drop(response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
+            }
+            _ => {}
+        }
+        response
+    }
+}
+
+/// Replaces the body of a plain-text error by what `dress` makes of its message.
+pub async fn dressed(response: Response, dress: impl FnOnce(&Parts, &str) -> Response) -> Response {
+    let is_plain =
+        response.headers().get(header::CONTENT_TYPE).is_none_or(|kind| kind.as_bytes().starts_with(b"text/plain"));
+    if response.status().as_u16() < 400 || !is_plain {
+        return response;
+    }
+    let (mut parts, body) = response.into_parts();
+    let message = to_bytes(body, usize::MAX).await.unwrap_or_default();
+    let message = match std::str::from_utf8(&message) {
+        Ok("") | Err(_) => parts.status.canonical_reason().unwrap_or_default(),
+        Ok(message) => message,
+    };
+    let (new, body): (Parts, Body) = dress(&parts, message).into_parts();
+    parts.headers.remove(header::CONTENT_LENGTH);
+    parts.headers.extend(new.headers);
+    Response::from_parts(parts, body)
+}

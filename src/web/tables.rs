@@ -1,0 +1,190 @@
+//! Tables that both the pages and the API give, and the query that picks a part of one.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::hill::{Column, Named, Row, Sheet, TableKind, Value, Window};
+use crate::service::{Board, Challenge, Error, Listed, Outcome, Past, Result, Ring, Service, Turn};
+
+/// The most rows and columns of a table of pairs, and the most turns, in one answer.
+pub const MAX_SIDE: usize = 250;
+
+#[derive(Clone, Default, Serialize, Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Part {
+    /// The hill as it stood after this turn.
+    #[param(nullable = false)]
+    pub turn: Option<u32>,
+    /// Rows to leave out at the start.
+    #[param(nullable = false)]
+    pub offset: Option<u32>,
+    /// The most rows, and columns of a table of pairs.
+    #[param(nullable = false)]
+    pub limit: Option<u32>,
+    /// Columns of a table of pairs to leave out at the start. By default, the offset.
+    #[param(nullable = false)]
+    pub column_offset: Option<u32>,
+    /// Only warriors with this in their name or author.
+    #[param(nullable = false)]
+    pub q: Option<String>,
+    /// Orders a page's heat maps by cluster.
+    #[param(ignore)]
+    pub clustered: Option<bool>,
+}
+
+impl Part {
+    pub fn window(&self, default: usize, most: usize) -> Window {
+        let limit = self.limit.map_or(default, |limit| limit as usize).min(most);
+        let range =
+            |offset: Option<u32>| offset.unwrap_or(0) as usize..limit.saturating_add(offset.unwrap_or(0) as usize);
+        Window {
+            rows: range(self.offset),
+            columns: range(self.column_offset.or(self.offset)),
+            search: self.q.clone().unwrap_or_default(),
+        }
+    }
+
+    pub fn query(&self) -> String {
+        serde_urlencoded::to_string(self).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HillTable {
+    Figures(TableKind),
+    Summary,
+    HallOfFame,
+}
+
+impl HillTable {
+    pub fn named(name: &str) -> Result<Self> {
+        match name {
+            "summary" => Ok(Self::Summary),
+            "hall-of-fame" => Ok(Self::HallOfFame),
+            _ => name.parse().map(Self::Figures).map_err(|_| Error::NotFound("table")),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Figures(kind) => kind.into(),
+            Self::Summary => "summary",
+            Self::HallOfFame => "hall-of-fame",
+        }
+    }
+
+    pub fn is_grid(self) -> bool {
+        matches!(self, Self::Figures(TableKind::Distance1 | TableKind::Distance2 | TableKind::Matrix))
+    }
+
+    pub fn is_offered_by(self, ring: &Ring) -> bool {
+        !matches!(self, Self::Figures(kind) if !TableKind::offered_by(&ring.rules).contains(&kind))
+    }
+
+    pub async fn sheet(self, service: &Service, ring: &Ring, past: &Past, window: &Window) -> Result<Sheet> {
+        match (self, past) {
+            _ if !self.is_offered_by(ring) => Err(Error::NotFound("table on this hill")),
+            (Self::Summary, _) => {
+                Ok(summary(&ring.key, &service.turns(ring, window.rows.start, window.rows.len()).await?))
+            }
+            (Self::HallOfFame, _) => service.hall_of_fame(ring).await,
+            (Self::Figures(TableKind::Standings), Past::Ranking(ranking)) => Ok(past_standings(ranking, window)),
+            (Self::Figures(kind), _) => Ok(board(past)?.hill.sheet(kind, window)),
+        }
+    }
+}
+
+pub fn board(past: &Past) -> Result<&Arc<Board>> {
+    match past {
+        Past::Board(board) => Ok(board),
+        Past::Ranking(_) => {
+            Err(Error::Invalid("Of the past of so large a hill, only the standings table is offered.".into()))
+        }
+    }
+}
+
+fn past_standings(ranking: &[(Named, f64)], window: &Window) -> Sheet {
+    let row = |(rank, (named, score)): (u64, &(Named, f64))| {
+        vec![
+            Value::Count(rank),
+            Value::Warrior(named.clone()),
+            Value::Text(named.author.clone()),
+            Value::Figure(*score, 1),
+        ]
+        .into()
+    };
+    let found = (1..).zip(ranking).filter(|(_, (named, _))| window.finds(named));
+    let columns =
+        vec![Column::number("Rank"), Column::text("Warrior"), Column::text("Author"), Column::number("Score %")];
+    Sheet {
+        title: "Standings".into(),
+        columns,
+        rows: found.take(window.rows.end).skip(window.rows.start).map(row).collect(),
+    }
+}
+
+/// The paper's summary, with links to the hill after each turn and to each challenge.
+fn summary(hill: &str, turns: &[Turn]) -> Sheet {
+    let mut sheet =
+        Sheet::summary(turns.iter().map(|turn| (turn.turn.into(), turn.verdict.as_ref(), &turn.departures[..])));
+    sheet.columns.push(Column::text("When"));
+    for (row, turn) in sheet.rows.iter_mut().zip(turns) {
+        row.values[0] = Value::Link(turn.turn.to_string(), format!("/hills/{hill}?turn={}", turn.turn));
+        let when = turn.at.to_string();
+        row.values.push(
+            turn.challenge.map_or(Value::Text(when.clone()), |id| Value::Link(when, format!("/challenges/{id}"))),
+        );
+    }
+    sheet
+}
+
+fn hill_link(key: &str) -> Value {
+    Value::Link(key.to_owned(), format!("/hills/{key}"))
+}
+
+fn list(title: &str, columns: [&str; 5], rows: impl Iterator<Item = [Value; 5]>) -> Sheet {
+    Sheet {
+        title: title.into(),
+        columns: columns.map(Column::text).into(),
+        rows: rows.map(|row| Row::from(Vec::from(row))).collect(),
+    }
+}
+
+pub fn challenges(title: &str, challenges: &[Challenge]) -> Sheet {
+    let row = |challenge: &Challenge| {
+        let state = match &challenge.verdict {
+            Some(verdict) if verdict.entered() => format!("rank {}", verdict.rank),
+            Some(_) => "did not enter".to_owned(),
+            None => challenge.state.to_string(),
+        };
+        let challenger = Value::Link(challenge.warrior.name.clone(), format!("/challenges/{}", challenge.id));
+        [
+            challenger,
+            Value::Text(challenge.warrior.author.clone()),
+            hill_link(&challenge.hill),
+            Value::Text(state),
+            Value::Text(challenge.sent_at.to_string()),
+        ]
+    };
+    list(title, ["Challenger", "Author", "Hill", "State", "Sent"], challenges.iter().map(row))
+}
+
+pub fn warriors(warriors: &[Listed]) -> Sheet {
+    let row = |warrior: &Listed| {
+        let source = Value::Text(if warrior.is_public { "public" } else { "secret" }.into());
+        [
+            Value::Warrior(warrior.named.clone()),
+            hill_link(&warrior.hill),
+            Value::Text(warrior.standing.clone()),
+            source,
+            Value::Text(warrior.sent_at.to_string()),
+        ]
+    };
+    list("Warriors", ["Warrior", "Hill", "Now", "Source", "Sent"], warriors.iter().map(row))
+}
+
+pub fn outcomes(outcomes: &[Outcome], is_melee: bool) -> Sheet {
+    let title = if is_melee { "Each warrior's results in the melee" } else { "Against each opponent" };
+    Sheet::of_results(title, outcomes.iter().map(|outcome| (&outcome.warrior, outcome.cell, outcome.score)))
+}

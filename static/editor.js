@@ -1,0 +1,44 @@
+// The form: checks the source as it is typed, and tries it without leaving the page.
+
+import { fetchPart, find } from "./dom.js";
+import { makeSortable } from "./sort.js";
+
+const PAUSE_MS = 350;
+const form = find("#editor", HTMLFormElement);
+const source = find("#source", HTMLTextAreaElement);
+const feedback = find("#feedback", HTMLElement);
+let timer = 0;
+let latest = 0;
+
+/** @param {string} intent */
+async function ask(intent) {
+  clearTimeout(timer);
+  const body = new FormData(form);
+  body.delete("password");
+  body.set("intent", intent);
+  const number = ++latest;
+  feedback.ariaBusy = "true";
+  const fresh = await fetchPart("feedback", "/submit", { method: "POST", body });
+  if (number !== latest) return;
+  feedback.ariaBusy = null;
+  if (!fresh) return;
+  feedback.replaceChildren(...fresh.childNodes);
+  makeSortable(feedback);
+}
+
+form.addEventListener("input", ({ target }) => {
+  if (!(target instanceof Element && target.matches("#source, #hill, #file"))) return;
+  clearTimeout(timer);
+  timer = setTimeout(() => ask("check"), PAUSE_MS);
+});
+
+// A file stands in for the text, so typing again sets it aside.
+source.addEventListener("input", () => (find("#file", HTMLInputElement).value = ""));
+
+form.addEventListener("submit", (event) => {
+  if (!(event.submitter instanceof HTMLButtonElement && event.submitter.value)) return;
+  event.preventDefault();
+  void ask(event.submitter.value);
+});
+
+if (source.value.trim() && !feedback.textContent?.trim()) void ask("check");
