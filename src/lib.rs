@@ -17,3 +17,5 @@ pub mod store;
 pub mod service;
 
 pub mod web;
+
+pub mod mail;

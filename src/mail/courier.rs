@@ -1,0 +1,119 @@
+//! Sends what is in the outbox.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use lettre::message::header::{ContentType, HeaderName, HeaderValue};
+use lettre::message::{Mailbox, Message};
+use lettre::transport::smtp;
+use lettre::{FileTransport, SendmailTransport, SmtpTransport, Transport};
+use tracing::{error, warn};
+
+use super::report;
+use crate::service::{MailConfig, Outgoing, Result, Service};
+
+#[derive(Clone)]
+enum Way {
+    Smtp(SmtpTransport),
+    Sendmail(SendmailTransport),
+    Folder(PathBuf),
+}
+
+impl Way {
+    fn send(&self, message: &Message) -> anyhow::Result<()> {
+        match self {
+            Self::Smtp(smtp) => drop(smtp.send(message)?),
+            Self::Sendmail(sendmail) => sendmail.send(message)?,
+            Self::Folder(folder) => {
+                std::fs::create_dir_all(folder)?;
+                FileTransport::new(folder).send(message)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub struct Courier {
+    way: Way,
+    from: Mailbox,
+    url: String,
+}
+
+impl Courier {
+    /// `url` is where the public finds the server. Letters go to `folder` if the config gives no way to send them.
+    pub fn new(config: &MailConfig, url: &str, folder: &Path) -> anyhow::Result<Self> {
+        let way = match (&config.smtp, &config.sendmail, &config.from) {
+            (None, None, _) => Way::Folder(folder.to_owned()),
+            (Some(_), Some(_), _) => bail!("[mail] may have `smtp` or `sendmail`, not both"),
+            (_, _, None) => bail!("[mail] needs `from`, the address that replies come from"),
+            (Some(url), ..) => Way::Smtp(
+                SmtpTransport::from_url(url.expose())
+                    .ok()
+                    .context("[mail] smtp is not an smtp:// or smtps:// URL")?
+                    .build(),
+            ),
+            (_, Some(program), _) => Way::Sendmail(SendmailTransport::new_with_command(program)),
+        };
+        let from =
+            config.from.as_deref().unwrap_or("corehill@localhost").parse().context("[mail] from is not an address")?;
+        Ok(Self { way, from, url: url.to_owned() })
+    }
+
+    pub async fn run(self, service: Arc<Service>) {
+        let mut changes = service.changes();
+        let mut outcome = service.hasten_letters().await;
+        loop {
+            if let Err(error) = outcome {
+                error!(?error, "the outbox failed");
+                // A letter that went but could not be marked so will go again, and that must not happen often.
+                tokio::time::sleep(Duration::from_secs(60)).await;
+            }
+            outcome = self.send_due(&service).await;
+            drop(tokio::time::timeout(Duration::from_secs(1), changes.changed()).await);
+        }
+    }
+
+    /// Tries each letter that is due, once.
+    pub async fn send_due(&self, service: &Service) -> Result<()> {
+        while let Some(outgoing) = service.due_letter().await? {
+            // A notice is dropped if they were stopped while it waited.
+            let is_wanted = outgoing.letter.thread.is_some() || outgoing.is_confirmed;
+            let sent = if is_wanted { self.send(service, &outgoing).await } else { Ok(()) };
+            let failure = sent
+                .err()
+                .inspect(|error| warn!(letter = %outgoing.id, error = ?error.to_string(), "a mail did not go"));
+            // Only a refusal of the address or the message is final. A wrong SMTP password can be mended.
+            let code = failure.as_ref().and_then(|error| error.downcast_ref::<smtp::Error>()?.status()).map(u16::from);
+            service.settle_letter(&outgoing, failure.is_some() && !matches!(code, Some(550..=553))).await?;
+        }
+        Ok(())
+    }
+
+    async fn send(&self, service: &Service, outgoing: &Outgoing) -> anyhow::Result<()> {
+        let (subject, text) = report::word(service, outgoing, &self.url).await?;
+        let header = |name, value: &str| HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned());
+        let mut message = Message::builder()
+            .from(self.from.clone())
+            .to(Mailbox::new(None, outgoing.address.parse()?))
+            .subject(subject)
+            // The same on each try, so that a receiver can drop a repeat.
+            .message_id(Some(format!("<{}@{}>", outgoing.id, self.from.email.domain())))
+            .header(ContentType::TEXT_PLAIN)
+            .raw_header(header("X-Auto-Response-Suppress", "All"));
+        if let Some(thread) = &outgoing.letter.thread {
+            message = message.raw_header(header("Auto-Submitted", "auto-replied"));
+            if let Some(request) = thread.references.last() {
+                message = message.in_reply_to(request.clone()).references(thread.references.join(" "));
+            }
+        } else {
+            message = message
+                .raw_header(header("Auto-Submitted", "auto-generated"))
+                .raw_header(header("List-Unsubscribe", &format!("<{}/notices/{}>", self.url, outgoing.token)))
+                .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
+        }
+        let (way, message) = (self.way.clone(), message.body(text)?);
+        tokio::task::spawn_blocking(move || way.send(&message)).await?
+    }
+}

@@ -1,0 +1,105 @@
+//! A raw message, read: who it is from, whether to answer it, and what it holds.
+
+use mail_parser::{MessageParser, MimeHeaders};
+use sha2::{Digest, Sha256};
+
+use super::body::texts;
+use super::extract::{has_code, segments};
+use crate::redcode::{Directives, Source};
+use crate::service::{Envelope, Thread};
+
+const MAX_SUBJECT_CHARS: usize = 150;
+const MAX_REFERENCES: usize = 10;
+
+/// A warrior, or only commands.
+pub struct Item {
+    pub source: Source,
+    pub is_warrior: bool,
+    /// Typed into the message, where a client may have wrapped it.
+    pub is_typed: bool,
+}
+
+pub struct Message {
+    pub envelope: Envelope,
+    pub items: Vec<Item>,
+}
+
+impl Message {
+    /// `None` for what is no request at all: junk, a bounce, or a robot's answer.
+    /// `sender` is the envelope's, if the route knows it.
+    pub fn read(raw: &[u8], sender: Option<&str>) -> Option<Self> {
+        // A local delivery starts with an mbox line.
+        let raw = if raw.starts_with(b"From ") { raw.splitn(2, |&byte| byte == b'\n').nth(1)? } else { raw };
+        let message = MessageParser::default().parse(raw)?;
+        // The first of a name is the one that our own server added.
+        let header = |name: &str| {
+            message.headers_raw().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+        };
+        let from = || message.from()?.first()?.address();
+        let address = sender.or_else(|| header("Return-Path")).or_else(from)?.trim().trim_matches(['<', '>']);
+        let local = address.split('@').next().unwrap_or_default().to_lowercase();
+        let automatic = header("Auto-Submitted").unwrap_or("no").to_lowercase();
+        let is_report = message.content_type().is_some_and(|kind| kind.subtype() == Some("report"));
+        if local.is_empty() || local == "mailer-daemon" || automatic.starts_with("auto-replied") || is_report {
+            return None;
+        }
+
+        // RFC 3834. A program may send a warrior, but is not answered.
+        let is_list = message.headers_raw().any(|(name, _)| name.to_lowercase().starts_with("list-"))
+            || header("Precedence").is_some_and(|value| ["list", "bulk", "junk"].contains(&&*value.to_lowercase()))
+            || local.starts_with("owner-")
+            || local.ends_with("-request");
+        let is_person = automatic.split([' ', ';', '(']).next() == Some("no") && !is_list;
+        let subject = Source::new(message.subject().unwrap_or_default()).without_passwords();
+        let subject: String = subject.text().replace(char::is_control, " ").chars().take(MAX_SUBJECT_CHARS).collect();
+
+        let items = items(&message, &subject);
+        // Passwords are left out, or the digest would be a quick way to guess at them.
+        let sources = items.iter().map(|item| item.source.without_passwords());
+        let mut digest = Sha256::new();
+        for field in [address, message.message_id().unwrap_or_default(), header("Date").unwrap_or_default(), &subject] {
+            digest.update([field, "\n"].concat());
+        }
+        sources.for_each(|source| digest.update(source.text().trim_end()));
+        let thread = (is_person && address.parse::<lettre::Address>().is_ok())
+            .then(|| Thread { subject, references: references(&message) });
+        Some(Self {
+            envelope: Envelope { digest: digest.finalize().to_vec(), token: None, address: address.to_owned(), thread },
+            items,
+        })
+    }
+}
+
+fn references(message: &mail_parser::Message) -> Vec<String> {
+    let earlier = message.references().as_text_list().unwrap_or_default().iter().map(AsRef::as_ref);
+    let is_sound =
+        |id: &&str| id.len() <= 250 && id.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte));
+    let ids: Vec<String> = earlier.chain(message.message_id()).filter(is_sound).map(|id| format!("<{id}>")).collect();
+    ids[ids.len().saturating_sub(MAX_REFERENCES)..].to_vec()
+}
+
+fn items(message: &mail_parser::Message, subject: &str) -> Vec<Item> {
+    let texts = texts(message);
+    let files: Vec<Source> = texts
+        .files
+        .iter()
+        .flat_map(|file| if file.warriors().len() > 1 { file.warriors() } else { vec![file.clone()] })
+        .collect();
+    let squashed = |source: &Source| source.text().split_whitespace().collect::<String>();
+    let attached: std::collections::HashSet<String> = files.iter().map(squashed).collect();
+    let typed =
+        segments(&texts.typed).into_iter().filter(|source| !attached.contains(&squashed(source))).map(|source| {
+            // With a `;name` and no code, the code has been lost, and the sender should hear so.
+            let directives = Directives::read(&source);
+            let has_lost_code = directives.name.is_some()
+                && directives.new_password.is_none()
+                && files.is_empty()
+                && directives.key.is_some();
+            Item { is_warrior: has_code(&source) || has_lost_code, is_typed: true, source }
+        });
+    let asks_for_help = ["help", "koth help"].contains(&&*subject.trim().to_lowercase());
+    let help = asks_for_help.then(|| Item { source: Source::new(";help"), is_warrior: false, is_typed: true });
+    let mut items: Vec<Item> = help.into_iter().chain(typed).collect();
+    items.extend(files.into_iter().map(|source| Item { source, is_warrior: true, is_typed: false }));
+    items
+}

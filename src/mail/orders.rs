@@ -1,0 +1,128 @@
+//! Carries out what a message asks for, and words the immediate answer.
+
+use itertools::Itertools;
+
+use super::message::{Item, Message};
+use super::report;
+use super::wrapping::broken_line;
+use crate::hill::Named;
+use crate::redcode::{Diagnostics, Directives};
+use crate::service::{Checked, Delivery, Error, Result, Service, Submission, Viewer};
+
+const MAX_ITEMS: usize = 20;
+
+/// When this succeeds, the message is on disk or has been before.
+pub async fn receive(service: &Service, Message { envelope, items }: Message) -> Result<()> {
+    let Some(mut delivery) = service.deliver(envelope).await? else { return Ok(()) };
+    let mut answer = Vec::new();
+    if items.iter().filter(|item| item.is_warrior).count() > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
+        return delivery
+            .commit(|_| Some(format!("A message may hold at most {MAX_ITEMS} warriors. None was entered.")))
+            .await;
+    }
+    let all: Vec<Directives> = items.iter().map(|item| Directives::read(&item.source)).collect();
+    // Commands typed beside an attached file speak for it.
+    let beside: Vec<&Directives> =
+        all.iter().zip(&items).filter(|(_, item)| !item.is_warrior).map(|(directives, _)| directives).collect();
+    let has_warrior = beside.len() < items.len();
+    for (item, own) in items.iter().zip(&all) {
+        let mut directives = own.clone();
+        for other in beside.iter().filter(|_| item.is_warrior) {
+            directives.adopt(other);
+        }
+        if item.is_warrior {
+            answer.extend(warrior(&mut delivery, item, &directives).await?);
+        } else if !has_warrior && !directives.kills.is_empty() {
+            answer.push(told(kill(&mut delivery, &directives).await, "Nothing was killed")?);
+        }
+        if own.new_password.is_some() {
+            answer.push(told(change_password(&mut delivery, &directives).await, "The password is unchanged")?);
+        }
+    }
+    if let Some(directives) = all.iter().find(|directives| directives.status.is_some()) {
+        let key = [&directives.status, &directives.key].into_iter().flatten().find(|key| !key.is_empty());
+        answer.push(told(report::status(service, key.map(String::as_str)).await, "There is no status")?);
+    }
+    // A `;redcode` line that asks for nothing is someone trying. A message with no sign of that is not answered.
+    let is_lost = !has_warrior && answer.is_empty() && all.iter().any(|directives| directives.key.is_some());
+    if is_lost || all.iter().any(|directives| directives.wants_help) {
+        answer.push(report::help(service));
+    }
+    let reply = |refused: Vec<(Named, Error)>| {
+        answer.extend(refused.iter().map(|(warrior, error)| format!("{} was not entered. {error}", warrior.name)));
+        (!answer.is_empty()).then(|| answer.iter().map(|part| part.trim_end()).join("\n\n"))
+    };
+    delivery.commit(reply).await
+}
+
+/// A refusal is for the sender to read. A failure of ours is for the mail server, which will try again.
+fn told(outcome: Result<String>, refusal: &str) -> Result<String> {
+    match outcome {
+        Err(error) if !matches!(error, Error::Unavailable(_)) => Ok(format!("{refusal}. {error}")),
+        outcome => outcome,
+    }
+}
+
+/// Gives what is to be said at once. A warrior that is entered is answered with its verdict.
+async fn warrior(delivery: &mut Delivery<'_>, item: &Item, directives: &Directives) -> Result<Option<String>> {
+    let shown = item.source.without_passwords();
+    let remarks = |diagnostics: &Diagnostics| {
+        let broken = broken_line(&shown, diagnostics).filter(|_| item.is_typed);
+        let advice = |line| {
+            format!(
+                "Your mail program seems to have wrapped line {line}. Send the warrior as an attachment instead.\n\n"
+            )
+        };
+        broken.map(advice).unwrap_or_default()
+            + &Diagnostics(diagnostics.0.iter().take(5).cloned().collect()).render(&shown)
+    };
+    let submission = Submission {
+        hill: directives.key.clone(),
+        password: directives.password.clone(),
+        is_test: directives.is_test,
+        kills: directives.kills.clone(),
+        ..Submission::of(item.source.clone())
+    };
+    let outcome = if directives.assemble_only {
+        let said = |checked: Checked| {
+            let (name, length, hill) = (checked.name, checked.code.len(), checked.hill);
+            format!(
+                "{name} assembles for {hill}, with a length of {length}. It was not entered.\n\n{}",
+                remarks(&checked.warnings)
+            )
+        };
+        delivery.check(submission).await.map(said)
+    } else {
+        delivery.enter(submission, directives.interest, remarks).await.map(|()| String::new())
+    };
+    let refusal = format!("{:.80} was not entered", directives.name.as_deref().unwrap_or("Your warrior"));
+    let said = match outcome {
+        Err(Error::Assembly(errors)) => format!("{refusal}: it does not assemble.\n\n{}", remarks(&errors)),
+        outcome => told(outcome, &refusal)?,
+    };
+    Ok(Some(said).filter(|said| !said.is_empty()))
+}
+
+async fn authenticate(delivery: &Delivery<'_>, directives: &Directives) -> Result<Viewer> {
+    let (Some(author), Some(password)) = (&directives.author, &directives.password) else {
+        return Err(Error::Unauthorized("That needs your ;author and ;password lines.".into()));
+    };
+    delivery.authenticate(author, password).await
+}
+
+async fn kill(delivery: &mut Delivery<'_>, directives: &Directives) -> Result<String> {
+    let viewer = authenticate(delivery, directives).await?;
+    let killed = delivery.kill(&viewer, directives.key.as_deref(), &directives.kills).await?;
+    if killed.is_empty() {
+        return Err(Error::NotFound("warrior of yours on that hill"));
+    }
+    Ok(format!("Killed: {}.", killed.iter().map(|warrior| &warrior.name).join(", ")))
+}
+
+async fn change_password(delivery: &mut Delivery<'_>, directives: &Directives) -> Result<String> {
+    let viewer = authenticate(delivery, directives).await?;
+    if let Some(new) = &directives.new_password {
+        delivery.change_password(&viewer, new).await?;
+    }
+    Ok(format!("The password of {} is changed.", viewer.name))
+}

@@ -1,0 +1,95 @@
+//! The wording of letters.
+
+use std::time::Duration;
+
+use crate::hill::Window;
+use crate::service::{Outcome, Outgoing, Result, Ring, Service};
+
+/// A reply to an address that nobody has confirmed should stay within a few kilobytes.
+const MAX_LINES: usize = 50;
+
+const HELP: &str = "\
+Send a warrior in the body of a message, or as an attached file. Start it with
+;redcode-KEY, where KEY is one of the hills below. You get the result by return.
+
+;redcode-KEY test     fight, but change nothing
+;redcode-KEY quiet    notices only when the warrior is pushed off
+;redcode-KEY verbose  notices of every challenge, failed ones too
+;test                 only assemble the warrior
+;password WORDS       claims your ;author name, and proves it from then on
+;newpasswd WORDS      changes the password; needs ;author and ;password
+;kill NAME            removes your warriors whose names start with NAME
+;show source          lets everyone read the source
+;status KEY           the standings of one hill, or of all
+;help                 this text
+";
+
+pub fn help(service: &Service) -> String {
+    let hill = |ring: &Ring| {
+        let settings = ring.rules.settings();
+        format!(
+            ";redcode-{:12} {}: core {}, length {}\n",
+            ring.key, ring.title, settings.core_size, settings.max_length
+        )
+    };
+    format!("{HELP}\n{}", service.rings().map(|ring| hill(ring)).collect::<String>())
+}
+
+async fn table(ring: &Ring, lines: usize) -> String {
+    format!("{}\n\n{}\n", ring.title, ring.board().await.hill.classic_table(&Window { rows: 0..lines, ..Window::ALL }))
+}
+
+/// Of one hill, or the top of each.
+pub async fn status(service: &Service, key: Option<&str>) -> Result<String> {
+    if let Some(key) = key {
+        return Ok(table(service.ring(key)?, MAX_LINES).await);
+    }
+    let mut text = String::new();
+    for ring in service.rings() {
+        text += &table(ring, (MAX_LINES / service.rings().count()).max(3)).await;
+    }
+    Ok(text)
+}
+
+fn results(outcomes: &[Outcome]) -> String {
+    let line = |Outcome { warrior, cell, .. }: &Outcome| {
+        format!("{:>25.25} {:6} {:6} {:6}\n", warrior.name, cell.wins, cell.losses, cell.ties)
+    };
+    let lines: String = outcomes.iter().take(MAX_LINES).map(line).collect();
+    let more =
+        outcomes.get(MAX_LINES..).filter(|rest| !rest.is_empty()).map(|rest| format!("and {} more\n", rest.len()));
+    format!("{:>25}   Wins Losses   Ties\n{lines}{}\n", "", more.unwrap_or_default())
+}
+
+/// A letter's subject and text. `url` is where the public finds the server.
+pub async fn word(service: &Service, outgoing: &Outgoing, url: &str) -> Result<(String, String)> {
+    let letter = &outgoing.letter;
+    let (mut subject, mut text) = ("corehill".to_owned(), String::new());
+    if let Some(id) = letter.challenge {
+        let progress = service.progress(id, Duration::ZERO).await?;
+        let challenge = &progress.challenge;
+        subject = format!("{}: {} challenge results", challenge.hill, challenge.warrior.name);
+        let verdict =
+            challenge.verdict.as_ref().map_or("The server could not finish the challenge.".into(), ToString::to_string);
+        text = format!("{}{verdict}\n{url}/challenges/{id}\n\n", if challenge.is_test { "Only a test: " } else { "" });
+        text += &results(&progress.outcomes);
+        if let Ok(ring) = service.ring(&challenge.hill) {
+            text += &table(ring, MAX_LINES).await;
+        }
+    }
+    text += &letter.text;
+    let link = format!("{url}/notices/{}", outgoing.token);
+    match (letter.challenge, outgoing.is_confirmed) {
+        (None, _) => text += &format!("\n\n-- \n{url}/\n"),
+        (Some(_), true) => text += &format!("\n-- \nTo stop notices of challenges: {link}\n"),
+        (Some(_), false) => {
+            text += &format!("\n-- \nTo be told when your warriors are challenged or pushed off: {link}\n")
+        }
+    }
+    match letter.thread.as_ref().map(|thread| thread.subject.trim()) {
+        None | Some("") => {}
+        Some(asked) if asked.to_lowercase().starts_with("re:") => asked.clone_into(&mut subject),
+        Some(asked) => subject = format!("Re: {asked}"),
+    }
+    Ok((subject, text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")))
+}

@@ -1,0 +1,72 @@
+//! Lines that a mail client has broken.
+
+use std::collections::HashMap;
+
+use super::extract::{code_part, is_code, words};
+use crate::redcode::{Diagnostics, Source};
+
+/// The columns at which clients wrap.
+const NARROWEST: usize = 70;
+const WIDEST: usize = 80;
+
+/// Undoes `format=flowed` (RFC 3676). Quoted lines are left as they are, since nothing reads them.
+pub fn unflow(text: &str, deletes_space: bool) -> String {
+    let mut joined = String::new();
+    let mut is_open = false;
+    for line in text.lines() {
+        let is_quoted = line.starts_with('>');
+        let line = line.strip_prefix(' ').unwrap_or(line);
+        let stands_alone = is_quoted || line == "-- ";
+        joined.extend((is_open && stands_alone).then_some('\n'));
+        is_open = line.ends_with(' ') && !stands_alone;
+        joined.push_str(&line[..line.len() - usize::from(is_open && deletes_space)]);
+        joined.extend((!is_open).then_some('\n'));
+    }
+    joined
+}
+
+/// Whether a client would have moved the first word of `next` down from the end of `line`.
+fn could_be_broken(line: &str, next: &str) -> bool {
+    let width = line.trim_end().chars().count();
+    let moved = next.split(' ').next().unwrap_or_default().chars().count();
+    moved > 0 && width <= WIDEST && width + 1 + moved > NARROWEST
+}
+
+/// Whether `wrapped` has the lines of `whole`, but with some of the long ones broken.
+pub fn is_wrapped_form_of(wrapped: &str, whole: &str) -> bool {
+    let squashed = |line: &str| line.split_whitespace().collect::<String>();
+    let from_first_comment =
+        |text| str::lines(text).skip_while(|line| !line.contains(';')).filter(|line| !line.trim().is_empty());
+    let (mut pieces, mut is_broken) = (from_first_comment(wrapped), false);
+    for line in from_first_comment(whole).map(squashed) {
+        let Some(mut piece) = pieces.next() else { break };
+        let mut rest = line.strip_prefix(&squashed(piece));
+        while let Some(left) = rest.filter(|left| !left.is_empty()) {
+            let Some(next) = pieces.next().filter(|next| could_be_broken(piece, next.trim_start())) else {
+                return false;
+            };
+            (piece, rest, is_broken) = (next, left.strip_prefix(&squashed(next)), true);
+        }
+        // From here on the two forms differ in more than wrapping, as at a signature.
+        if rest.is_none() {
+            break;
+        }
+    }
+    is_broken
+}
+
+/// The number of a line that seems to have been broken: one with an error at the break, or a comment whose end has
+/// become a line of labels that nothing uses.
+pub fn broken_line(source: &Source, diagnostics: &Diagnostics) -> Option<usize> {
+    let lines: Vec<&str> = source.text().lines().collect();
+    let mut uses = HashMap::<&str, usize>::new();
+    lines.iter().flat_map(|line| words(code_part(line))).for_each(|word| *uses.entry(word).or_default() += 1);
+    let has_error = |number| diagnostics.errors().any(|error| error.place.is_some_and(|place| place.line == number));
+    let is_stray = |line: &str| !line.contains(';') && !is_code(line) && words(line).any(|word| uses[word] == 1);
+    let is_broken = |&number: &usize| {
+        let (line, next) = (lines[number - 1], lines[number]);
+        let is_hurt = has_error(number + 1) || if line.contains(';') { is_stray(next) } else { has_error(number) };
+        could_be_broken(line, next) && !next.starts_with(';') && is_hurt
+    };
+    (1..lines.len()).find(is_broken)
+}
