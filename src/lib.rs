@@ -19,3 +19,5 @@ pub mod service;
 pub mod web;
 
 pub mod mail;
+
+pub mod cli;

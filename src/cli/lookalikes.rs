@@ -1,0 +1,68 @@
+//! `corehill lookalikes`: what a warrior does, and what it resembles.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::Context;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::files::{self, Loaded};
+use super::output::Format;
+use super::preset::PresetOptions;
+use crate::hill::{Column, Preset, Sheet, Value};
+use crate::lab::lookalikes::{Behaviour, Index, Match, vote};
+use crate::service::strategy_label;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The warrior. Without --preset, its ;redcode line picks the hill, or else 94
+    file: PathBuf,
+    /// A folder of warriors, whose subfolders are named for their strategies
+    #[arg(long, value_name = "DIR")]
+    among: PathBuf,
+    #[command(flatten)]
+    preset: PresetOptions,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<()> {
+    let source = files::source(&options.file).with_context(|| format!("cannot read {}", options.file.display()))?;
+    let rules = options.preset.rules(Preset::key_for(&source))?;
+    let warrior = files::subject(&options.file, &source, &rules)?;
+    let mut others = files::load(std::slice::from_ref(&options.among), &rules)?;
+    let itself = options.file.canonicalize().ok();
+    others.retain(|other| other.file.canonicalize().ok() != itself);
+    let behaviours: Vec<_> = others
+        .par_iter()
+        .map(|other| Behaviour::of(&other.warrior.code, rules.settings()))
+        .collect::<Result<_, _>>()?;
+    let mut index = Index::default();
+    let label = |file: &Path| strategy_label(file, &options.among);
+    others
+        .into_iter()
+        .zip(&behaviours)
+        .for_each(|(other, behaviour)| index.insert((label(&other.file), other), behaviour));
+
+    let start = Instant::now();
+    let behaviour = Behaviour::of(&warrior.code, rules.settings())?;
+    let (matches, labelled) =
+        (index.search(&behaviour, |_| true), index.search(&behaviour, |(label, _)| label.is_some()));
+    let (strategy, search_ms) =
+        (vote(&labelled, |(label, _)| label.as_deref()), 1000.0 * start.elapsed().as_secs_f64());
+    let row = |Match { warrior: (label, Loaded { file, warrior }), likeness }: &Match<(Option<String>, Loaded)>| {
+        let [name, file] = [warrior.name.clone(), file.display().to_string()].map(Value::Text);
+        vec![name, label.clone().map_or(Value::Empty, Value::Text), Value::Figure(*likeness, 2), file].into()
+    };
+    let verdict = strategy.map_or("has no labelled lookalike".to_owned(), |(label, share)| {
+        format!("behaves as {label} ({:.0}% of the vote)", 100.0 * share)
+    });
+    let columns =
+        vec![Column::text("Name"), Column::text("Strategy"), Column::number("Likeness"), Column::text("File")];
+    let sheet =
+        Sheet { title: format!("{} {verdict}", warrior.name), columns, rows: matches.iter().map(row).collect() };
+    let (strategy, share) = strategy.unzip();
+    let json = json!({"strategy": strategy, "share": share, "matches": sheet.to_json(), "search_ms": search_ms});
+    options.format.print(&[sheet], json)
+}

@@ -1,0 +1,64 @@
+//! `corehill mail`: the bridge from a mail server to ours. What it prints may end up in a bounce.
+
+use std::io::Read;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+
+use super::data::ConfigOption;
+use super::submit::client;
+use super::terminal::complain;
+use crate::mail::{ENVELOPE_HEADER, MAX_MAIL_BYTES};
+use crate::redcode::Password;
+
+/// From `sysexits.h`.
+const BAD_DATA: u8 = 65;
+pub const TRY_AGAIN: u8 = 75;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[arg(long, env = "COREHILL_SERVER", value_name = "URL", default_value = "http://127.0.0.1:8000")]
+    server: String,
+    /// A file that holds the mail secret, in place of COREHILL_MAIL_SECRET or --config
+    #[arg(long, value_name = "FILE")]
+    secret_file: Option<PathBuf>,
+    /// The envelope sender [default: the Return-Path header, or else From]
+    #[arg(long, env = "SENDER", value_name = "ADDRESS", allow_hyphen_values = true)]
+    sender: Option<String>,
+    #[command(flatten)]
+    config: ConfigOption,
+}
+
+pub fn run(options: &Options) -> ExitCode {
+    // Even a fault in the set-up is worth a retry: the keeper can mend it before the mail is given up.
+    let status = post(options).unwrap_or_else(|error| {
+        complain(&format!("corehill cannot take the message yet: {error:#}\n"));
+        TRY_AGAIN
+    });
+    ExitCode::from(status)
+}
+
+fn post(options: &Options) -> anyhow::Result<u8> {
+    let secret = match &options.secret_file {
+        Some(file) => Password::new(super::files::source(file).context("cannot read the secret's file")?.text()),
+        None => options.config.load().ok().context("cannot use the config file")?.mail.secret,
+    };
+    let secret = secret.context("no mail secret is set")?;
+    let mut message = Vec::new();
+    if std::io::stdin().take(MAX_MAIL_BYTES as u64 + 1).read_to_end(&mut message)? > MAX_MAIL_BYTES {
+        complain(&format!("A message to the hill may have at most {MAX_MAIL_BYTES} bytes.\n"));
+        return Ok(BAD_DATA);
+    }
+    let mut request = client().post(format!("{}/mail/raw", options.server.trim_end_matches('/')));
+    request = request.header("Authorization", format!("Bearer {}", secret.expose())).content_type("message/rfc822");
+    if let Some(sender) =
+        options.sender.as_ref().filter(|sender| sender.is_ascii() && !sender.contains(char::is_control))
+    {
+        request = request.header(ENVELOPE_HEADER, format!("<{sender}>"));
+    }
+    match request.send(&message)?.status() {
+        ureq::http::StatusCode::OK => Ok(0),
+        status => bail!("the server answered {status}"),
+    }
+}

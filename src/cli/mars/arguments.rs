@@ -1,0 +1,53 @@
+//! The parts of pMARS's command line that stand for other arguments.
+
+use std::ffi::OsString;
+
+use anyhow::{Context, ensure};
+
+use crate::redcode::MAX_WARRIORS;
+
+/// Option files inside one another.
+const MAX_DEPTH: usize = 10;
+
+/// Replaces `-@ FILE` by the words in that file, and `3-` by `- - -`.
+pub fn expand(arguments: impl IntoIterator<Item = OsString>, depth: usize) -> anyhow::Result<Vec<OsString>> {
+    let mut arguments = arguments.into_iter();
+    let mut expanded = Vec::new();
+    while let Some(argument) = arguments.next() {
+        let text = argument.to_str().unwrap_or_default();
+        if let Some(flags) = text.strip_suffix('@').filter(|flags| flags.starts_with('-')) {
+            ensure!(depth < MAX_DEPTH, "option files name each other over {MAX_DEPTH} deep");
+            expanded.extend((flags != "-").then(|| flags.into()));
+            let file = arguments.next().context("-@ needs a file")?;
+            let words = words(&file).with_context(|| format!("cannot read options from {}", file.display()))?;
+            expanded.extend(expand(words, depth + 1)?);
+        } else if let Some(count @ 1..=MAX_WARRIORS) = text.strip_suffix('-').and_then(|count| count.parse().ok()) {
+            expanded.extend(std::iter::repeat_n("-".into(), count));
+        } else {
+            expanded.push(argument);
+        }
+    }
+    Ok(expanded)
+}
+
+fn words(file: &OsString) -> anyhow::Result<Vec<OsString>> {
+    if file == "-" {
+        // A `$` ends the options, so that warriors can follow them.
+        return split(std::io::stdin().lines().map_while(Result::ok));
+    }
+    split(crate::cli::files::source(file.as_ref())?.text().lines().map(str::to_owned))
+}
+
+fn split(lines: impl Iterator<Item = String>) -> anyhow::Result<Vec<OsString>> {
+    let mut words = Vec::new();
+    for line in lines {
+        let line = line.split(';').next().unwrap_or_default();
+        for word in shlex::split(line).with_context(|| format!("a quote is not closed in `{line}`"))? {
+            if word == "$" {
+                return Ok(words);
+            }
+            words.push(word.into());
+        }
+    }
+    Ok(words)
+}

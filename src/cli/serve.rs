@@ -1,0 +1,94 @@
+//! `corehill serve`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::net::TcpListener;
+
+use super::data::{ConfigOption, DataOption};
+use super::fleet::FleetOptions;
+use super::log::LogOptions;
+use super::terminal::print;
+use crate::hill::Fighter;
+use crate::mail::{self, Courier};
+use crate::service::Service;
+use crate::web;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Address and port to listen on
+    #[arg(long, env = "COREHILL_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8000")]
+    listen: String,
+    #[command(flatten)]
+    log: LogOptions,
+    #[command(flatten)]
+    data: DataOption,
+    #[command(flatten)]
+    config: ConfigOption,
+    #[command(flatten)]
+    fleet: FleetOptions,
+}
+
+/// How long requests and fights under way get to finish, after a signal to stop.
+const DRAIN: Duration = Duration::from_secs(8);
+
+pub fn run(options: Options) -> anyhow::Result<()> {
+    options.log.start();
+    // The usual 1,024 open files are fewer than the connections that the server allows.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum })?;
+    }
+    let fighter = options.fleet.fighter()?;
+    let runtime = tokio::runtime::Runtime::new()?;
+    let served = runtime.block_on(serve(options, fighter));
+    // A fight that has outlasted the drain is still queued, and is not waited for.
+    runtime.shutdown_background();
+    served
+}
+
+async fn serve(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()> {
+    let (config, signal) = (options.config.load()?, stop_signal()?);
+    let listener =
+        TcpListener::bind(&options.listen).await.with_context(|| format!("cannot listen on {}", options.listen))?;
+    let service = Service::open_with(&options.data.folder, &config, fighter).await?;
+    let local = format!("http://{}", listener.local_addr()?);
+    let courier =
+        Courier::new(&config.mail, config.url.as_ref().unwrap_or(&local), &options.data.folder.join("outbox"))?;
+    let routes = web::router(service.clone())
+        .merge(mail::router(service.clone(), &config.mail)?)
+        .merge(web::metrics_router(service.clone())?);
+    print(&format!("corehill is at {local}\n"));
+
+    tokio::spawn(courier.run(service.clone()));
+    tokio::spawn(service.clone().index_history());
+    let work = [tokio::spawn(service.clone().referee()), tokio::spawn(web::listen(listener, routes, service.clone()))];
+    signal.await;
+    tracing::info!("stopping");
+    service.stop();
+    let drain = async {
+        for task in work {
+            drop(task.await);
+        }
+        service.close().await;
+    };
+    drop(tokio::time::timeout(DRAIN, drain).await);
+    Ok(())
+}
+
+/// Ends at Ctrl-C or SIGTERM.
+fn stop_signal() -> anyhow::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_close()?;
+    Ok(async move {
+        tokio::select! {
+            _ = tokio::signal::ctrl_c() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
