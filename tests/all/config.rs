@@ -1,0 +1,27 @@
+use corehill::service::{Config, Service};
+
+#[test]
+fn a_mistake_in_the_config_is_named() {
+    for (text, message) in [
+        ("[limits]\nsubmissions_per_day = 1", "unknown field `submissions_per_day`"),
+        ("[hills.x]\npreset = 'diversity'\nslot = 3", "unknown field `slot`"),
+        ("[hills.diversity]\nrule = 'best'", "unknown variant `best`"),
+        ("[hills.diversity]\ndistance = 3", "the distance is 1 or 2"),
+        ("[hills.diversity]\nslots = 0", "in [hills.diversity]: slots must be"),
+        ("[hills.friday]", "`friday` is no preset"),
+        ("[hills.'A B']", "a key is"),
+    ] {
+        let error = format!("{:#}", Config::parse(text).unwrap_err());
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn results_under_different_settings_are_never_mixed() {
+    let data = tempfile::tempdir().unwrap();
+    let open = async |text| Service::open(data.path(), &Config::parse(text).unwrap()).await.map(drop);
+    open("[hills.diversity]").await.unwrap();
+    open("[hills.diversity]\nslots = 5\nrule = 'score'").await.unwrap();
+    let error = format!("{:#}", open("[hills.diversity]\nrounds = 100").await.unwrap_err());
+    assert!(error.contains("rounds was 250 and is now 100"), "{error}");
+}

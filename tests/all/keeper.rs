@@ -1,0 +1,78 @@
+//! `import`, `admin` and `submit`, beside a real server.
+
+use std::io::Write;
+
+use crate::authors::{ANN, NANO};
+use crate::process::{Server, corehill, output};
+use crate::support::files;
+
+fn names(server: &Server) -> Vec<String> {
+    let hill = server.get("/api/hills/nano");
+    hill["warriors"].as_array().unwrap().iter().map(|warrior| warrior["name"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn an_import_obeys_no_commands_and_resumes_with_or_without_a_server() {
+    let folder = tempfile::tempdir().unwrap();
+    let (zip, data) = (folder.path().join("old.zip"), format!("--data {}/data", folder.path().display()));
+    let mut writer = zip::ZipWriter::new(std::fs::File::create(&zip).unwrap());
+    for (name, text) in [
+        ("a/old.red", format!(";kill Gem\n{}", ANN.replace("Gem", "Old"))),
+        ("bad.RED", "mov 0".into()),
+        ("notes.txt", "hello".into()),
+    ] {
+        writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(text.as_bytes()).unwrap();
+    }
+    writer.finish().unwrap();
+
+    let server = Server::start(folder.path(), NANO);
+    server.verdict(&server.submit("nano", ANN));
+    let (_, out, errors) = corehill(&format!("import nano {} {data}", zip.display()), "");
+    assert!(out == "1 entered, 0 imported before, 1 skipped\n" && errors.contains("bad.RED: line 1"), "{out}{errors}");
+    assert_eq!(names(&server), ["Gem", "Old"]);
+    assert_eq!(server.get("/api/authors/annlee")["warriors"].as_array().unwrap().len(), 1);
+    output(&format!("import nano warriors/nano/imp-mite.red {data}"));
+    drop(server);
+
+    let rest = files("warriors/nano").len() - 1;
+    assert_eq!(
+        output(&format!("import nano warriors/nano {data}")),
+        format!("{rest} entered, 1 imported before, 0 skipped\n")
+    );
+    assert_eq!(names(&Server::start(folder.path(), NANO)).len(), rest + 3);
+}
+
+#[test]
+fn a_keeper_works_while_the_server_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), NANO);
+    let admin = |chore: &str, input| corehill(&format!("admin {chore} --data {}/data", folder.path().display()), input);
+    let submit = |source: &str| corehill(&format!("submit - --hill nano --server {}", server.url), source);
+    assert!(submit(ANN).1.contains("Gem enters at rank 1 of 1"));
+    assert!(submit("jmp nowhere").2.contains("`nowhere` is not defined"));
+
+    admin("ban annlee", "");
+    assert!(submit(ANN).2.contains("has banned Ann Lee"));
+    admin("unban annlee", "");
+    admin("reset annlee", "fresh\n");
+    assert!(submit(ANN).2.contains("not the password"));
+
+    admin("pause nano", "");
+    let waiting = server.submit("nano", &ANN.replace("ann's secret", "fresh").replace("Gem", "Next"));
+    assert_eq!(server.get(&format!("/api/challenges/{waiting}?wait=1"))["state"], "queued");
+    admin(&format!("remove {}", server.get("/api/hills/nano")["warriors"][0]["id"].as_str().unwrap()), "");
+    admin("resume nano", "");
+    server.verdict(&waiting);
+    assert_eq!(names(&server), ["Next"]);
+    assert_eq!(admin("verify nano", "").1, "all 2 results came out the same\n");
+
+    let database = format!("sqlite:{}/data/corehill.sqlite", folder.path().display());
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        sqlx::query("UPDATE cells SET wins = 1 WHERE newer = 1")
+            .execute(&sqlx::SqlitePool::connect(&database).await.unwrap())
+            .await
+            .unwrap()
+    });
+    assert!(matches!(admin("verify nano", ""), (1, _, errors) if errors.contains("1 of 2 results differ")));
+}

@@ -1,0 +1,173 @@
+//! A warrior comes out the same from each form in which mail programs send it.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use corehill::mail::Message;
+use corehill::redcode::{Settings, Target, Warrior, assemble};
+
+use crate::app::App;
+use crate::mail::{CONFIG, message};
+
+const LONG: &str = ";strategy A stone that drops a bomb on every fourth cell of the core, and so, in the end, wins";
+const SOURCE: &str = ";redcode-tiny\n;name Écho\n;strategy\nstep equ 4\n\ntop  add #step, 3 \n     mov <2, @bomb\n     jmp top, >1\nbomb dat #0, #0\n";
+
+fn source() -> String {
+    SOURCE.replace(";strategy", LONG)
+}
+
+fn warriors(raw: &[u8]) -> Vec<Warrior> {
+    let items = Message::read(raw, None).unwrap().items.into_iter().filter(|item| item.is_warrior);
+    items
+        .map(|item| {
+            assemble(&item.source, &Target::duel(Settings::default(), 1))
+                .unwrap_or_else(|errors| panic!("{errors}\n{}", item.source.text()))
+                .warrior
+        })
+        .collect()
+}
+
+#[track_caller]
+fn gives_the_warrior(kind: &str, body: &str) {
+    let plain = warriors(message("a@example.org", "", &source()).as_bytes());
+    assert_eq!((plain[0].name.as_str(), plain[0].code.len()), ("Écho", 4));
+    assert_eq!(warriors(message("a@example.org", &format!("Content-Type: {kind}\n"), body).as_bytes()), plain);
+}
+
+fn parts(parts: &[(&str, &str)]) -> String {
+    parts.iter().map(|(kind, body)| format!("--edge\nContent-Type: {kind}\n\n{body}\n")).collect::<String>()
+        + "--edge--\n"
+}
+
+fn html_lines(open: &str, close: &str, empty: &str) -> String {
+    let escape =
+        |line: &str| line.replace('<', "&lt;").replace('>', "&gt;").replace("  ", "&nbsp; ").replace('É', "&Eacute;");
+    source()
+        .lines()
+        .map(|line| format!("{open}{}{close}", if line.is_empty() { empty.to_owned() } else { escape(line) }))
+        .collect()
+}
+
+fn wrapped() -> String {
+    source().replace("the core, and so, in the end, wins", "the core, and so,\nin the end, wins")
+}
+
+#[test]
+fn from_quoted_printable() {
+    let body = source().replace('É', "=C9").replace("3 \n", "3=20\n").replace("@bomb", "@bo=\nmb");
+    gives_the_warrior("text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable", &body);
+}
+
+#[test]
+fn from_base64_in_any_declared_charset() {
+    let utf16: Vec<u8> = source().encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let text = source();
+    for (charset, bytes) in
+        [("utf-8", text.as_bytes()), ("utf-16be", &utf16), ("gb18030", &encoding_rs::GB18030.encode(&text).0)]
+    {
+        gives_the_warrior(
+            &format!("text/plain; charset={charset}\nContent-Transfer-Encoding: base64"),
+            &BASE64.encode(bytes),
+        );
+    }
+}
+
+#[test]
+fn from_flowed_text() {
+    let stuffed = source().replace("3 \n", "3\n").replace("\n ", "\n  ");
+    gives_the_warrior("text/plain; format=flowed", &stuffed.replace("and so, ", "and so, \n"));
+    gives_the_warrior("text/plain; format=Flowed; delsp=yes", &stuffed.replace("@bomb", "@bo \nmb"));
+}
+
+#[test]
+fn from_html_as_gmail_and_outlook_write_it() {
+    let old = "<div>;redcode-tiny</div><div>dat 0</div>";
+    let gmail = html_lines("<div>", "</div>", "<br>");
+    gives_the_warrior(
+        "text/html",
+        &format!("<div dir=\"ltr\">Hi!{gmail}</div><div class=\"gmail_quote\"><blockquote>{old}</blockquote></div>"),
+    );
+    let outlook = html_lines("<p class=MsoNormal><span\nlang=EN>", "<o:p></o:p></span></p>\n", "&nbsp;")
+        .replace("every fourth", "every\nfourth");
+    gives_the_warrior(
+        "text/html",
+        &format!(
+            "<html><head><style>p {{ margin:0; }}</style></head><body>{outlook}<hr><div id=\"divRplyFwdMsg\">From: x</div>{old}"
+        ),
+    );
+    gives_the_warrior("text/html", &format!("<p>Hi</p><pre>{}</pre>", source().replace('<', "&lt;")));
+    gives_the_warrior("text/html", &html_lines("", "<br>\n", ""));
+}
+
+#[test]
+fn from_alternatives_even_if_the_plain_one_is_wrapped() {
+    for plain in [source(), wrapped(), String::new()] {
+        gives_the_warrior(
+            "multipart/alternative; boundary=edge",
+            &parts(&[("text/plain", &plain), ("text/html", &html_lines("<div>", "</div>", "<br>"))]),
+        );
+    }
+}
+
+#[test]
+fn from_an_attached_file() {
+    let utf16: Vec<u8> = format!("\u{feff}{}", source()).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (kind, bytes) in [("application/octet-stream", source().into_bytes()), ("text/plain", utf16)] {
+        let file =
+            format!("{kind}\nContent-Disposition: attachment; filename=echo.red\nContent-Transfer-Encoding: base64");
+        for typed in ["See the file.", &source()] {
+            gives_the_warrior(
+                "multipart/mixed; boundary=edge",
+                &parts(&[("text/plain", typed), (&file, &BASE64.encode(&bytes))]),
+            );
+        }
+    }
+}
+
+#[test]
+fn between_a_greeting_and_a_farewell_with_no_end() {
+    for farewell in [
+        "Thanks for running the hill, please add me to the list!\nAnn",
+        "\nCheers,\nAnn Lee\n+44 20 7946 0000\nann@example.org",
+        "-- \nAnn, who likes\nmov 0, 1",
+        "\nSent from my phone\n\nOn Sat, 2 Jan 2027 at 10:00, Bob <b@example.org> wrote:\n> ;redcode-tiny\n> dat 0",
+        "\n-----Original Message-----\nFrom: Bob\nSent: Saturday\n\n;redcode-tiny\ndat 0",
+        "________________________________\nVon: Bob\nGesendet: Samstag\n\n;redcode-tiny\ndat 0",
+    ] {
+        gives_the_warrior(
+            "text/plain",
+            &format!("Dear keeper,\n\nhere is one for you: 100% new.\n\n{}{farewell}\n", source()),
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_mistyped_last_line_is_an_error_and_not_a_farewell() {
+    let app = App::new(CONFIG).await;
+    assert!(app.answer(&format!("{}\nmvo 0, 1\n", source())).await.text.contains("`mvo` is not an opcode"));
+}
+
+#[tokio::test]
+async fn hard_wrapping_is_named_in_the_reply() {
+    let app = App::new(CONFIG).await;
+    let harmless = source().replace("and so, in the end, wins", "and so,\nquite slowly");
+    for (body, outcome) in [(wrapped(), "does not assemble"), (harmless, "enters")] {
+        let answer = app.answer(&body).await.text;
+        assert!(
+            answer.contains(outcome) && answer.contains("wrapped line 3. Send the warrior as an attachment"),
+            "{answer}"
+        );
+    }
+    assert!(!app.answer(&source()).await.text.contains("wrapped"));
+}
+
+#[tokio::test]
+async fn commands_typed_beside_a_file_speak_for_it() {
+    let app = App::new(CONFIG).await;
+    let body = parts(&[
+        ("text/plain", ";redcode-nano\n;password hunter2"),
+        ("text/plain; name=imp.red", ";author Ann\nmov 0, 1"),
+    ]);
+    app.mail(message("a@example.org", "Content-Type: multipart/mixed; boundary=edge\n", &body)).await;
+    assert_eq!(app.sent().await.len(), 1);
+    assert_eq!(app.get("/api/authors/Ann").await.json()["warriors"][0]["hill"], "nano");
+}

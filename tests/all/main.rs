@@ -1,0 +1,30 @@
+//! One test program, so that the crate is linked once.
+
+mod app;
+mod assembler;
+mod authors;
+mod commands;
+mod compose;
+mod config;
+mod crash;
+mod debugger;
+mod evolve;
+mod faults;
+mod formats;
+mod fuzz;
+mod hill;
+mod history;
+mod keeper;
+mod limits;
+mod lookalikes;
+mod mail;
+mod mail_forms;
+mod mail_routes;
+mod opcodes;
+mod pmars;
+mod process;
+mod simulators;
+mod study;
+mod support;
+mod tune;
+mod web;

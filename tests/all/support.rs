@@ -1,0 +1,39 @@
+//! Warriors for tests.
+
+use std::path::{Path, PathBuf};
+
+use corehill::redcode::{Code, Instruction, Settings, Source, Target, Word, assemble};
+
+pub fn code(text: &str, settings: Settings) -> Code {
+    assemble(&Source::new(text), &Target::duel(settings, 1))
+        .unwrap_or_else(|errors| panic!("{text}: {errors}"))
+        .warrior
+        .code
+}
+
+/// The `.red` files of a folder of the project, in order of name.
+pub fn files(folder: &str) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "red")).collect();
+    files.sort();
+    files
+}
+
+/// One of the tiny starter warriors.
+pub fn tiny(name: &str) -> String {
+    std::fs::read_to_string(Path::new("warriors/tiny").join(name).with_extension("red")).unwrap()
+}
+
+/// Any words at all, behind two splits that keep it alive for long enough to matter.
+pub fn random_code(rng: &mut fastrand::Rng, settings: Settings) -> Code {
+    let mut code = code(if settings.max_length > 2 { "spl #0\nspl 2" } else { "" }, settings);
+    let size = i32::from(settings.core_size);
+    while code.len() < settings.max_length as usize {
+        let Some(word) = Word::from_bits(rng.u16(..Word::LIMIT as u16)) else { continue };
+        let [a, b] =
+            [(); 2].map(|()| if rng.bool() { rng.i32(-4..5) } else { rng.i32(0..size) }.rem_euclid(size) as u16);
+        code.instructions.push(Instruction { word, a, b });
+    }
+    code.pin = rng.choice([None, None, Some(0), Some(7)]).unwrap();
+    code
+}

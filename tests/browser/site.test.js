@@ -1,0 +1,133 @@
+// The site in headless Chromium, against the release build. CHROMIUM and COREHILL name other programs.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, before, test } from "node:test";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const COREHILL = resolve(process.env.COREHILL ?? "target/release/corehill");
+const STONE = ";name Pebble\n;assert 1\nadd #4, 3\nmov 2, @2\njmp -2\ndat 0, 0";
+const folder = mkdtempSync(join(tmpdir(), "corehill-"));
+let server, browser, baseURL;
+
+before(async () => {
+  writeFileSync(join(folder, "corehill.toml"), "[hills.diversity]\nstarters = true\n");
+  server = spawn(COREHILL, "serve --listen 127.0.0.1:0 --log warn --config corehill.toml".split(" "), { cwd: folder });
+  baseURL = String(await once(server.stdout, "data")).trim().split(" ").pop();
+  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
+  browser = await chromium.launch({ executablePath });
+  await fetch(`${baseURL}/api/hills/diversity/challenges?wait=30&test=true`, { method: "POST", body: STONE });
+});
+
+after(async () => {
+  await browser?.close();
+  server.kill();
+  await once(server, "exit");
+  rmSync(folder, { recursive: true });
+});
+
+/** Runs `use` on a new page, and fails on any console error or request to another host. */
+async function visit(options, use) {
+  const context = await browser.newContext({ baseURL, ...options });
+  const faults = [];
+  context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  context.on("weberror", (error) => faults.push(error.error().message));
+  context.on("request", (request) => request.url().startsWith(baseURL) || faults.push(request.url()));
+  await use(await context.newPage(), context);
+  await context.close();
+  assert.deepEqual(faults, []);
+}
+
+async function audit(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
+  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  assert.deepEqual(serious.map(({ id, nodes }) => `${page.url()} ${id} ${nodes[0].html}`), []);
+}
+
+const admin = (chore) => execFileSync(COREHILL, ["admin", chore, "diversity"], { cwd: folder });
+
+test("a player writes a warrior, sees its verdict arrive, signs in and steps a replay", () =>
+  visit({}, async (page, context) => {
+    const standings = await context.newPage();
+    await standings.goto("/hills/diversity");
+    await page.goto("/submit");
+    await page.fill("#source", STONE.replace("mov", "mvo"));
+    await page.getByText("`mvo` is not an opcode").waitFor();
+    await audit(page);
+    await page.fill("#source", STONE);
+    await page.getByText("Pebble assembles for diversity").waitFor();
+    await page.getByRole("button", { name: "Try it" }).click();
+    await page.getByText("public warriors it scores").waitFor();
+
+    await page.fill("#author", "Ann");
+    await page.fill("#password", "a secret");
+    admin("pause");
+    await page.getByRole("button", { name: "Submit" }).click();
+    await page.getByText("ahead of it").waitFor();
+    await page.evaluate(() => (globalThis.isSamePage = true));
+    admin("resume");
+    assert.match(await page.textContent("#verdict"), /^Pebble enters at rank/);
+    assert.ok(await page.evaluate(() => globalThis.isSamePage));
+    await audit(page);
+    await standings.locator("table").getByRole("link", { name: "Pebble" }).first().waitFor();
+
+    await page.goto("/account");
+    await page.fill("#name", "Ann");
+    await page.fill("#password", "a secret");
+    await page.getByRole("button", { name: "Sign in" }).click();
+    await audit(page);
+    await page.getByRole("link", { name: "Pebble" }).click();
+    await page.selectOption("#other", { label: "Pilgrim" });
+    await page.getByRole("button", { name: "Compare" }).click();
+    await audit(page);
+    await page.getByRole("link", { name: "Watch them fight" }).click();
+    await page.getByText("Turn 0 of").waitFor();
+    await page.click("#step");
+    await page.fill("#address", "3");
+    assert.match(await page.textContent("#cells"), /3 {2}DAT.F {2}\$ {5}0, \$ {5}4/);
+    await page.click("#back");
+    assert.match(await page.textContent("#cells"), /3 {2}DAT.F {2}\$ {5}0, \$ {5}0/);
+    await page.selectOption("#speed", "100000");
+    await page.click("#play");
+    await page.getByText(/Turn \d+ of \d+: (a tie|\w+ wins)/).waitFor();
+    await audit(page);
+  }));
+
+test("tables sort", () =>
+  visit({}, async (page) => {
+    await page.goto("/hills/diversity");
+    await page.getByRole("button", { name: "Ties" }).click();
+    const ties = (await page.locator("td:nth-child(11)").allTextContents()).map(Number);
+    assert.deepEqual(ties, ties.toSorted((a, b) => b - a));
+    assert.ok(ties[0] > ties.at(-1));
+  }));
+
+test("a first warrior gets its verdict without JavaScript", () =>
+  visit({ javaScriptEnabled: false }, async (page) => {
+    await page.goto("/first-warrior");
+    await page.getByRole("link", { name: "Open it in the form" }).click();
+    await page.getByRole("button", { name: "Check" }).click();
+    await page.getByText("My first stone assembles").waitFor();
+    await page.getByRole("button", { name: "Submit" }).click();
+    assert.match(await page.textContent("#verdict"), /^My first stone enters/);
+  }));
+
+for (const [colorScheme, width] of [["light", 1440], ["dark", 390]]) {
+  test(`every page is accessible and fits, ${colorScheme} at ${width} pixels`, () =>
+    visit({ colorScheme, viewport: { width, height: 800 } }, async (page) => {
+      const tabs = ["", "/map", "/discriminants", "/distances", "/matrix", "/history", "/hall-of-fame", "/what-if"];
+      const { warriors } = await (await fetch(`${baseURL}/api/hills/diversity`)).json();
+      const others = ["/", "/queue", "/submit", "/first-warrior", "/account", "/authors/corehill", `/warriors/${warriors[0].id}`];
+      for (const path of [...others, ...tabs.map((tab) => `/hills/diversity${tab}`)]) {
+        await page.goto(path);
+        await audit(page);
+        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), path);
+      }
+    }));
+}

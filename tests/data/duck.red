@@ -1,0 +1,4 @@
+;redcode
+;name Duck
+;assert 1
+jmp 0
