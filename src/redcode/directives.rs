@@ -83,6 +83,13 @@ impl Directives {
     pub fn read(source: &Source) -> Self {
         let mut directives = Self::default();
         for (_, line) in source.lines() {
+            match command(line) {
+                Some((word, value)) if word == "password" => directives.password = Password::new(value),
+                Some((word, value)) if word == "newpasswd" => directives.new_password = Password::new(value),
+                _ => {}
+            }
+            // All else is stored or shown, so it must hold no password.
+            let line = before_password(line);
             match (marker(line), command(line)) {
                 (Some(_), _) if directives.key.is_some() => break,
                 (Some(rest), _) => directives.start(&rest.to_lowercase()),
@@ -116,8 +123,6 @@ impl Directives {
             "show" => self.show_source = value.eq_ignore_ascii_case("source"),
             // A bare `;kill` once meant all of an author's warriors, which is too much to do by accident.
             "kill" if !value.is_empty() => self.kills.push(value.to_owned()),
-            "password" => self.password = Password::new(value),
-            "newpasswd" => self.new_password = Password::new(value),
             "author" => self.author = Some(value.to_owned()),
             "name" => self.name = Some(value.to_owned()),
             "help" if value.is_empty() => self.wants_help = true,
@@ -135,15 +140,15 @@ fn command(line: &str) -> Option<(String, &str)> {
     Some((word.to_ascii_lowercase(), value.trim()))
 }
 
+fn before_password(line: &str) -> &str {
+    let is_secret = |rest: &str| SECRETS.iter().any(|word| after_word(rest, word).is_some());
+    let secret = line.match_indices(';').find(|&(at, _)| is_secret(line[at + 1..].trim_start_matches(is_blank)));
+    secret.map_or(line, |(at, _)| &line[..at])
+}
+
 impl Source {
     /// The same lines, each cut short where a password starts: after code and in quoted mail too.
     pub fn without_passwords(&self) -> Source {
-        fn cut(line: &str) -> &str {
-            let is_secret = |rest: &str| SECRETS.iter().any(|word| after_word(rest, word).is_some());
-            let secret =
-                line.match_indices(';').find(|&(at, _)| is_secret(line[at + 1..].trim_start_matches(is_blank)));
-            secret.map_or(line, |(at, _)| &line[..at])
-        }
-        Source::new(&self.lines().map(|(_, line)| cut(line)).collect::<Vec<_>>().join("\n"))
+        Source::new(&self.lines().map(|(_, line)| before_password(line)).collect::<Vec<_>>().join("\n"))
     }
 }

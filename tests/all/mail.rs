@@ -193,3 +193,15 @@ async fn a_letter_that_cannot_go_survives_a_restart() {
     app.service.hasten_letters().await.unwrap();
     assert_eq!((app.sent().await.len(), app.sent().await.len()), (1, 0));
 }
+
+#[tokio::test]
+async fn a_password_after_another_directive_is_kept_nowhere() {
+    let app = App::new(CONFIG).await;
+    for directive in ["strategy a stone", "url https://example.org/", "kill Old", "name Imp", "status nano"] {
+        for code in ["mov 0, 1", "mov 0, far"] {
+            app.mail(message("ann@example.org", "", &format!(";redcode-nano\n;{directive} ;password hunter2\n{code}")))
+                .await;
+            assert!(!app.has_stored("hunter") && !app.sent().await.is_empty(), "{directive}");
+        }
+    }
+}
