@@ -21,22 +21,14 @@ pub async fn receive(service: &Service, Message { envelope, items }: Message) ->
             .await;
     }
     let all: Vec<Directives> = items.iter().map(|item| Directives::read(&item.source)).collect();
-    // Commands typed beside an attached file speak for it.
-    let beside: Vec<&Directives> =
-        all.iter().zip(&items).filter(|(_, item)| !item.is_warrior).map(|(directives, _)| directives).collect();
-    let has_warrior = beside.len() < items.len();
-    for (item, own) in items.iter().zip(&all) {
-        let mut directives = own.clone();
-        for other in beside.iter().filter(|_| item.is_warrior) {
-            directives.adopt(other);
-        }
+    for (item, directives) in items.iter().zip(&share_out(service, &items, &all)) {
         if item.is_warrior {
-            answer.extend(warrior(&mut delivery, item, &directives).await?);
-        } else if !has_warrior && !directives.kills.is_empty() {
-            answer.push(told(kill(&mut delivery, &directives).await, "Nothing was killed")?);
+            answer.extend(warrior(&mut delivery, item, directives).await?);
+        } else if !directives.kills.is_empty() {
+            answer.push(told(kill(&mut delivery, directives).await, "Nothing was killed")?);
         }
-        if own.new_password.is_some() {
-            answer.push(told(change_password(&mut delivery, &directives).await, "The password is unchanged")?);
+        if directives.new_password.is_some() {
+            answer.push(told(change_password(&mut delivery, directives).await, "The password is unchanged")?);
         }
     }
     if let Some(directives) = all.iter().find(|directives| directives.status.is_some()) {
@@ -44,6 +36,7 @@ pub async fn receive(service: &Service, Message { envelope, items }: Message) ->
         answer.push(told(report::status(service, key.map(String::as_str)).await, "There is no status")?);
     }
     // A `;redcode` line that asks for nothing is someone trying. A message with no sign of that is not answered.
+    let has_warrior = items.iter().any(|item| item.is_warrior);
     let is_lost = !has_warrior && answer.is_empty() && all.iter().any(|directives| directives.key.is_some());
     if is_lost || all.iter().any(|directives| directives.wants_help) {
         answer.push(report::help(service));
@@ -53,6 +46,23 @@ pub async fn receive(service: &Service, Message { envelope, items }: Message) ->
         (!answer.is_empty()).then(|| answer.iter().map(|part| part.trim_end()).join("\n\n"))
     };
     delivery.commit(reply).await
+}
+
+/// Commands on their own speak for the warriors of the same hill. Their kills go with the first of those alone, or one
+/// warrior of a message would kill another.
+fn share_out(service: &Service, items: &[Item], all: &[Directives]) -> Vec<Directives> {
+    let hill = |at: usize| all[at].key.as_ref().map(|key| service.ring(key).map_or(key, |ring| &ring.key));
+    let (warriors, commands): (Vec<usize>, Vec<usize>) = (0..items.len()).partition(|&at| items[at].is_warrior);
+    let mut shared = all.to_vec();
+    for command in commands {
+        let is_meant = |&&warrior: &&usize| hill(warrior).zip(hill(command)).is_none_or(|(own, other)| own == other);
+        for &warrior in warriors.iter().filter(is_meant) {
+            let kills = std::mem::take(&mut shared[command].kills);
+            shared[warrior].kills.extend(kills);
+            shared[warrior].adopt(&all[command]);
+        }
+    }
+    shared
 }
 
 /// A refusal is for the sender to read. A failure of ours is for the mail server, which will try again.
@@ -78,7 +88,9 @@ async fn warrior(delivery: &mut Delivery<'_>, item: &Item, directives: &Directiv
     };
     let submission = Submission {
         hill: directives.key.clone(),
+        author: directives.author.clone().filter(|author| !author.is_empty()),
         password: directives.password.clone(),
+        is_public: directives.show_source,
         is_test: directives.is_test,
         kills: directives.kills.clone(),
         ..Submission::of(item.source.clone())
@@ -111,6 +123,9 @@ async fn authenticate(delivery: &Delivery<'_>, directives: &Directives) -> Resul
 }
 
 async fn kill(delivery: &mut Delivery<'_>, directives: &Directives) -> Result<String> {
+    if directives.is_test || directives.assemble_only {
+        return Err(Error::Invalid("A test changes nothing.".into()));
+    }
     let viewer = authenticate(delivery, directives).await?;
     let killed = delivery.kill(&viewer, directives.key.as_deref(), &directives.kills).await?;
     if killed.is_empty() {

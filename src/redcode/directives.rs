@@ -100,11 +100,15 @@ impl Directives {
         directives
     }
 
-    /// Takes from commands that came beside a warrior whatever its own do not say.
+    /// Takes from commands that came beside a warrior whatever its own do not say, but for their kills.
     pub fn adopt(&mut self, beside: &Self) {
         self.key = self.key.take().or(beside.key.clone());
         self.password = self.password.take().or(beside.password.clone());
-        self.kills.extend_from_slice(&beside.kills);
+        self.author = self.author.take().or(beside.author.clone());
+        if self.interest == Interest::Normal {
+            self.interest = beside.interest;
+        }
+        self.show_source |= beside.show_source;
         self.is_test |= beside.is_test;
         self.assemble_only |= beside.assemble_only;
     }

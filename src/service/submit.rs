@@ -1,5 +1,6 @@
 //! From a source to a row in the queue.
 
+use itertools::Itertools;
 use uuid::Uuid;
 
 use super::accounts::Viewer;
@@ -14,6 +15,7 @@ use crate::store::{NewChallenge, Writing};
 /// The largest published warrior has 10 KB.
 pub const MAX_SUBMISSION_BYTES: usize = 256 << 10;
 const MAX_NAME_CHARS: usize = 200;
+const MAX_KILLS: usize = 100;
 const MAX_URL_BYTES: usize = 2000;
 /// The author of a source that names none.
 const ANONYMOUS: &str = "Anonymous";
@@ -211,13 +213,7 @@ pub(super) fn prepare(hill: &str, rules: &Rules, submission: &Submission) -> Res
         url: directives.url.filter(is_link),
         is_public: submission.is_public || directives.show_source,
         is_test: submission.is_test || directives.is_test,
-        kills: directives
-            .kills
-            .iter()
-            .chain(&submission.kills)
-            .map(|start| one_line(start))
-            .filter(|start| !start.is_empty())
-            .collect(),
+        kills: kills(directives.kills.iter().chain(&submission.kills))?,
         digest: None,
         sender: None,
     };
@@ -227,6 +223,16 @@ pub(super) fn prepare(hill: &str, rules: &Rules, submission: &Submission) -> Res
         password: submission.password.clone().or(directives.password),
         claim: None,
     })
+}
+
+/// Without those that could match no name.
+fn kills<'a>(starts: impl Iterator<Item = &'a String>) -> Result<Vec<String>> {
+    let kills: Vec<String> =
+        starts.filter_map(|start| label(";kill", start).ok()).unique().take(MAX_KILLS + 1).collect();
+    if kills.len() > MAX_KILLS {
+        return Err(Error::Invalid(format!("A warrior may come with at most {MAX_KILLS} ;kill lines.")));
+    }
+    Ok(kills)
 }
 
 /// With single spaces, and nothing that moves a cursor or turns the text around.

@@ -205,3 +205,21 @@ async fn a_password_after_another_directive_is_kept_nowhere() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_kill_reaches_its_own_hill_and_no_warrior_of_its_message() {
+    let app = App::new(CONFIG).await;
+    let imp = |number: u32| IMP.replace("Imp", &format!("Imp {number}"));
+    let send = async |body: String| {
+        app.mail(message("ann@example.org", "", &body)).await;
+        app.sent().await;
+        [app.names("nano").await, app.names("tiny").await].map(|names| names.join(", "))
+    };
+    let kill = |key: &str| format!(";redcode-{key}\n;author Ann\n;password hunter2\n;kill Imp\n");
+    assert_eq!(send(imp(1) + &imp(1).replace("nano", "tiny")).await, ["Imp 1", "Imp 1"]);
+    assert_eq!(send(kill("tiny test")).await, ["Imp 1", "Imp 1"]);
+    assert_eq!(send(kill("tiny") + &imp(2)).await, ["Imp 1, Imp 2", ""]);
+    assert_eq!(send(format!(";kill Imp\n{}{}", imp(3), imp(4))).await, ["Imp 3, Imp 4", ""]);
+    let kills: String = (0..101).map(|number| format!(";kill {number}\n")).collect();
+    assert!(app.answer(&(kills + IMP)).await.text.contains("at most 100 ;kill lines"));
+}

@@ -164,10 +164,11 @@ async fn hard_wrapping_is_named_in_the_reply() {
 async fn commands_typed_beside_a_file_speak_for_it() {
     let app = App::new(CONFIG).await;
     let body = parts(&[
-        ("text/plain", ";redcode-nano\n;password hunter2"),
-        ("text/plain; name=imp.red", ";author Ann\nmov 0, 1"),
+        ("text/plain", ";redcode-nano\n;author Ann\n;password hunter2\n;show source"),
+        ("text/plain; name=imp.red", "mov 0, 1"),
     ]);
     app.mail(message("a@example.org", "Content-Type: multipart/mixed; boundary=edge\n", &body)).await;
     assert_eq!(app.sent().await.len(), 1);
-    assert_eq!(app.get("/api/authors/Ann").await.json()["warriors"][0]["hill"], "nano");
+    let warrior = &app.get("/api/authors/Ann").await.json()["warriors"][0];
+    assert!(warrior["hill"] == "nano" && warrior["is_public"] == true);
 }
