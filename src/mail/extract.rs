@@ -29,8 +29,10 @@ pub fn is_code(line: &str) -> bool {
     };
     let is_mistyped = |at: usize| {
         let operands = pieces[at + 1..].concat();
+        // A lone number counts only if it is too short for a telephone's, as in `Tel 555 1234`.
         let has_sign = operands.trim_end_matches(',').contains(',')
-            || operands.starts_with(|c: char| "#$@*{}-".contains(c) || c.is_ascii_digit());
+            || operands.starts_with(['#', '$', '@', '*', '{', '}', '-'])
+            || operands.len() <= 4 && operands.starts_with(|c: char| c.is_ascii_digit());
         let name = pieces[at].split('.').next().unwrap_or_default();
         name.len() == 3 && name.chars().all(char::is_alphabetic) && has_sign && is_operands(&pieces[at + 1..])
     };
@@ -76,7 +78,12 @@ fn without_farewell(source: &Source) -> Source {
         let is_continued = at > 0 && lines[at - 1].ends_with('\\');
         is_continued || is_code(lines[at]) || words(code_part(lines[at])).take(2).any(|word| macros.contains(word))
     };
-    let end = (0..lines.len()).rfind(|&at| is_kept(at)).map_or(0, |last| last + 1);
+    // An END above a ROF may be prose in a loop of no turns.
+    let has =
+        |at: usize, verb| is_code(lines[at]) && words(code_part(lines[at])).take(2).any(|word| is_any(word, &[verb]));
+    let after_loops = (0..lines.len()).rfind(|&at| has(at, "rof")).unwrap_or(0);
+    let last = (after_loops..lines.len()).find(|&at| has(at, "end"));
+    let end = last.or_else(|| (0..lines.len()).rfind(|&at| is_kept(at))).map_or(0, |last| last + 1);
     // What follows a line that was cut off in its operands is the rest of that line.
     let end = end
         + usize::from(end > 0 && end < lines.len() && lines[end].starts_with([',', '+', '-', '<', '@', '#', '{', '}']));

@@ -128,6 +128,7 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
     for farewell in [
         "Thanks for running the hill, please add me to the list!\nAnn",
         "\nCheers,\nAnn Lee\n+44 20 7946 0000\nann@example.org",
+        "Ann Lee\nTel 555 1234\nFax 555-4321",
         "-- \nAnn, who likes\nmov 0, 1",
         "\nSent from my phone\n\nOn Sat, 2 Jan 2027 at 10:00, Bob <b@example.org> wrote:\n> ;redcode-tiny\n> dat 0",
         "\n-----Original Message-----\nFrom: Bob\nSent: Saturday\n\n;redcode-tiny\ndat 0",
@@ -138,6 +139,13 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
             &format!("Dear keeper,\n\nhere is one for you: 100% new.\n\n{}{farewell}\n", source()),
         );
     }
+}
+
+#[test]
+fn what_follows_the_end_is_no_part_of_the_source() {
+    let raw = message("a@example.org", "", &format!("{}end\n\nann@example.org\nApt 12\n;show source\n", source()));
+    let source = Message::read(raw.as_bytes(), None).unwrap().items.pop().unwrap().source;
+    assert!(source.text().ends_with("#0\nend\n;show source\n"), "{}", source.text());
 }
 
 #[tokio::test]
