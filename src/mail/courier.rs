@@ -81,9 +81,11 @@ impl Courier {
             // A notice is dropped if they were stopped while it waited.
             let is_wanted = outgoing.letter.thread.is_some() || outgoing.is_confirmed;
             let sent = if is_wanted { self.send(service, &outgoing).await } else { Ok(()) };
-            let failure = sent
-                .err()
-                .inspect(|error| warn!(letter = %outgoing.id, error = ?error.to_string(), "a mail did not go"));
+            let failure = sent.err().inspect(|error| {
+                // A refusal often quotes the address.
+                let cause = error.to_string().to_lowercase().replace(&outgoing.address.to_lowercase(), "ADDRESS");
+                warn!(letter = %outgoing.id, ?cause, "a mail did not go");
+            });
             // Only a refusal of the address or the message is final. A wrong SMTP password can be mended.
             let code = failure.as_ref().and_then(|error| error.downcast_ref::<smtp::Error>()?.status()).map(u16::from);
             service.settle_letter(&outgoing, failure.is_some() && !matches!(code, Some(550..=553))).await?;
