@@ -5,7 +5,9 @@ CREATE TABLE hills (
     key       TEXT PRIMARY KEY,
     -- JSON `Rules`, as last served. A change that would mix cells played under different terms is refused.
     rules     TEXT NOT NULL,
-    is_paused INTEGER NOT NULL DEFAULT 0
+    is_paused INTEGER NOT NULL DEFAULT 0,
+    -- Whether the latest referee took it on. The challenges of any other hill wait, and count against no limit.
+    is_served INTEGER NOT NULL DEFAULT 1
 ) STRICT;
 
 CREATE TABLE authors (
@@ -19,7 +21,7 @@ CREATE TABLE authors (
 ) STRICT;
 
 -- The starter warriors' author, whose name nobody may take.
-INSERT INTO authors (number, key, name) VALUES (1, 'corehill', 'corehill');
+INSERT INTO authors (number, key, name) VALUES (1, 'corehlll', 'corehill');
 
 CREATE TABLE tokens (
     digest     BLOB PRIMARY KEY,

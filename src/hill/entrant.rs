@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
+use unicode_security::skeleton;
 use uuid::Uuid;
 
 use super::pairing::draw_seed;
@@ -61,8 +62,8 @@ pub struct Member {
 /// What is left of a name without its case, spacing, punctuation and invisible marks, and with letters that look
 /// alike made the same. Names with one key are one name.
 pub fn name_key(name: &str) -> String {
-    let lower = name.nfkc().collect::<String>().to_uppercase().to_lowercase();
-    let key: String =
-        unicode_security::skeleton(&lower).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    // Some letters look alike only as capitals, as `I` does `l`, and others only in lower case, as `rn` does `m`.
+    let lower = skeleton(&name.nfkc().collect::<String>().to_uppercase()).collect::<String>().to_lowercase();
+    let key: String = skeleton(&lower).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
     if key.is_empty() { lower.split_whitespace().collect() } else { key }
 }

@@ -73,7 +73,7 @@ pub async fn word(service: &Service, outgoing: &Outgoing, url: &str) -> Result<(
             challenge.verdict.as_ref().map_or("The server could not finish the challenge.".into(), ToString::to_string);
         text = format!("{}{verdict}\n{url}/challenges/{id}\n\n", if challenge.is_test { "Only a test: " } else { "" });
         text += &results(&progress.outcomes);
-        if let Ok(ring) = service.ring(&challenge.hill) {
+        if let Some(ring) = service.home(&challenge.hill) {
             text += &table(ring, MAX_LINES).await;
         }
     }

@@ -128,11 +128,11 @@ impl Service {
         let mut writing = self.store.write().await?;
         writing.set_public(warrior.entrant.number, is_public).await?;
         // The index hides a source before the store does, and shows it only after.
-        if let Ok(ring) = self.ring(&warrior.hill) {
+        if let Some(ring) = self.home(&warrior.hill) {
             ring.shelf.set_public(id, is_public && warrior.is_public);
         }
         writing.commit().await?;
-        if let (Ok(ring), true) = (self.ring(&warrior.hill), is_public) {
+        if let (Some(ring), true) = (self.home(&warrior.hill), is_public) {
             let _no_other_change = self.store.write().await?;
             ring.shelf.set_public(id, self.own_warrior(viewer, id).await?.is_public);
         }

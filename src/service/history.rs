@@ -44,7 +44,7 @@ impl Service {
     /// A hill as it was judged in a turn: with the challenger, and with whoever then had to go.
     /// `None` for a melee or a large hill.
     pub async fn at_verdict(&self, challenge: &Challenge) -> Result<Option<Hill>> {
-        let (Ok(ring), Some(verdict)) = (self.ring(&challenge.hill), &challenge.verdict) else { return Ok(None) };
+        let (Some(ring), Some(verdict)) = (self.home(&challenge.hill), &challenge.verdict) else { return Ok(None) };
         if ring.rules.melee.is_some() || verdict.out_of > MAX_REBUILT {
             return Ok(None);
         }

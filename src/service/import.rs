@@ -40,6 +40,7 @@ impl Keeper {
     ) -> anyhow::Result<()> {
         let referee = self.referee_unless_served(hill, config, fighter).await?;
         let rules = self.rules(hill).await?;
+        ensure!(self.store.is_served(hill).await?, "the running server's config does not have this hill");
         ensure!(!self.store.is_paused(hill).await?, "the hill is paused; resume it first");
         for index in 0..archive.len() {
             let (name, source) = archive.read(index);

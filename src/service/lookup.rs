@@ -74,7 +74,7 @@ impl Service {
             State::Running => (0, self.ring(&challenge.hill)?.live.borrow().outcomes.clone()),
             State::Failed => (0, Vec::new()),
         };
-        let rules = self.ring(&challenge.hill).ok().map(|ring| &ring.rules);
+        let rules = self.home(&challenge.hill).map(|ring| &ring.rules);
         let is_melee = rules.is_some_and(|rules| rules.melee.is_some());
         let pmars_options =
             rules.filter(|_| challenge.state == State::Done).map(|rules| rules.pmars_options(challenge.seed));
@@ -82,7 +82,8 @@ impl Service {
     }
 
     fn with_live_state(&self, mut challenge: Challenge) -> Challenge {
-        let is_running = self.ring(&challenge.hill).is_ok_and(|ring| ring.live.borrow().challenger == challenge.number);
+        let is_running =
+            self.home(&challenge.hill).is_some_and(|ring| ring.live.borrow().challenger == challenge.number);
         if is_running && challenge.state == State::Queued {
             challenge.state = State::Running;
         }

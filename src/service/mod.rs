@@ -106,6 +106,9 @@ impl Service {
                 Ring::open(&store, hill).await.with_context(|| format!("cannot open the hill `{}`", hill.key))?;
             rings.insert(hill.key.clone(), Arc::new(ring));
         }
+        let mut writing = store.write().await?;
+        writing.set_served(&Vec::from_iter(rings.keys())).await?;
+        writing.commit().await?;
         let (limits, what_ifs) = (Limits::new(&config.limits), what_if::Jobs::new());
         Ok(Arc::new(Self {
             url: config.url.clone(),
@@ -137,6 +140,11 @@ impl Service {
             .get(key)
             .or_else(by_alias)
             .ok_or_else(|| Error::NoSuchHill { known: self.rings.keys().cloned().collect() })
+    }
+
+    /// The hill of something stored, if it is still served. An alias will not do: that hill may have other rules.
+    pub fn home(&self, key: &str) -> Option<&Arc<Ring>> {
+        self.rings.get(key)
     }
 
     /// The hill that a `;redcode` line's key names. With no key, the only hill if there is but one.

@@ -102,7 +102,8 @@ impl Service {
             }
             warriors.push(warrior);
         }
-        let rules = self.ring(&warriors[0].hill)?.rules.clone();
+        let closed = || Error::Invalid("Their hill is no longer served.".into());
+        let rules = self.home(&warriors[0].hill).ok_or_else(closed)?.rules.clone();
         if warriors[0].hill != warriors[1].hill || rules.melee.is_some() {
             return Err(Error::Invalid("The two must be from the same one-on-one hill.".into()));
         }

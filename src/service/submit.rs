@@ -178,7 +178,7 @@ impl Service {
 
     /// Tells a hill's referee, and whoever watches, that there is something new.
     pub(super) fn wake(&self, hill: &str) {
-        if let Ok(ring) = self.ring(hill) {
+        if let Some(ring) = self.home(hill) {
             ring.arrivals.notify_one();
         }
         self.changes.send_replace(());

@@ -129,11 +129,18 @@ impl Store {
 
 impl Writing {
     pub async fn queued(&mut self) -> Result<u32> {
-        query_scalar("SELECT count(*) FROM challenges WHERE state = 'queued'").fetch_one(&mut *self.0).await
+        query_scalar(
+            "SELECT count(*) FROM hills CROSS JOIN challenges ON hill = key WHERE is_served AND state = 'queued'",
+        )
+        .fetch_one(&mut *self.0)
+        .await
     }
 
     pub async fn queued_by(&mut self, sender: &str) -> Result<u32> {
-        query_scalar("SELECT count(*) FROM challenges WHERE sender = ?").bind(sender).fetch_one(&mut *self.0).await
+        query_scalar("SELECT count(*) FROM challenges JOIN hills ON key = hill WHERE sender = ? AND is_served")
+            .bind(sender)
+            .fetch_one(&mut *self.0)
+            .await
     }
 
     /// Gives the warrior's number.

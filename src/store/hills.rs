@@ -18,6 +18,10 @@ impl Store {
         query_scalar("SELECT key FROM hills ORDER BY rowid").fetch_all(&self.readers).await
     }
 
+    pub async fn is_served(&self, hill: &str) -> Result<bool> {
+        query_scalar("SELECT is_served FROM hills WHERE key = ?").bind(hill).fetch_one(&self.readers).await
+    }
+
     pub async fn is_paused(&self, hill: &str) -> Result<bool> {
         query_scalar("SELECT is_paused FROM hills WHERE key = ?").bind(hill).fetch_one(&self.readers).await
     }
@@ -31,6 +35,11 @@ impl Writing {
             .execute(&mut *self.0)
             .await
             .map(drop)
+    }
+
+    pub async fn set_served(&mut self, hills: &[&String]) -> Result<()> {
+        let set = query("UPDATE hills SET is_served = key IN (SELECT value FROM json_each(?))");
+        set.bind(Json(hills)).execute(&mut *self.0).await.map(drop)
     }
 
     pub async fn set_paused(&mut self, hill: &str, is_paused: bool) -> Result<()> {

@@ -63,9 +63,18 @@ fn basic(name: &str, password: &str) -> Proof {
 async fn a_claimed_name_needs_its_password_however_it_is_written() {
     let app = App::new(NANO).await;
     app.enter("nano", ANN).await;
-    for name in
-        ["Ann Lee", "ANN  LEE", "annlee", "Ann\u{a0}Lee.", "\u{410}nn Lee", "Ann\u{200d} Lee", "Ａnn Lee", "corehill"]
-    {
+    for name in [
+        "Ann Lee",
+        "ANN  LEE",
+        "annlee",
+        "Ann\u{a0}Lee.",
+        "\u{410}nn Lee",
+        "Ann\u{200d} Lee",
+        "Ａnn Lee",
+        "Ann Iee",
+        "corehill",
+        "corehiII",
+    ] {
         app.submit("nano", &format!(";author {name}\njmp 0")).await.says(403, "has been claimed");
         app.submit("nano", &format!(";author {name}\n;password guess\njmp 0")).await.says(401, "not the password");
         app.form(&[("hill", b"nano"), ("source", b"jmp 0"), ("author", name.as_bytes())])

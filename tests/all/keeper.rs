@@ -76,3 +76,22 @@ fn a_keeper_works_while_the_server_runs() {
     });
     assert!(matches!(admin("verify nano", ""), (1, _, errors) if errors.contains("1 of 2 results differ")));
 }
+
+#[test]
+fn a_hill_that_is_no_longer_served_troubles_nobody() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, limits) =
+        (format!("--data {}/data", folder.path().display()), "[limits]\nqueued_per_sender = 1\nqueued = 1\n");
+    let server = Server::start(folder.path(), &format!("{limits}[hills.nano]"));
+    let old = server.verdict(&server.submit("nano", ";show source\njmp 0, 79"));
+    output(&format!("admin pause nano {data}"));
+    server.submit("nano", "jmp 0");
+    drop(server);
+
+    let server = Server::start(folder.path(), &format!("{limits}[hills.small]\npreset = 'nano'\ncore_size = 40"));
+    assert_eq!(server.verdict(&server.submit("nano", "jmp 0"))["hill"], "small");
+    assert_eq!(server.verdict(old["id"].as_str().unwrap())["pmars"], serde_json::json!([]));
+    let page = format!("{}/warriors/{}", server.url, old["warrior"].as_str().unwrap());
+    assert_eq!(crate::process::agent().get(page).call().unwrap().status(), 200);
+    assert!(corehill(&format!("import nano warriors/nano {data}"), "").2.contains("config does not have this hill"));
+}

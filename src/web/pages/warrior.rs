@@ -30,7 +30,7 @@ struct WarriorPage {
 pub async fn show_warrior(State(service): State<App>, Id(id): Id, viewer: Option<Viewer>) -> Page {
     let profile = service.profile(id, viewer.as_ref()).await?;
     let (mut sheets, mut pictures, mut others, mut board) = (Vec::new(), Vec::new(), Vec::new(), None);
-    if let Ok(ring) = service.ring(&profile.hill) {
+    if let Some(ring) = service.home(&profile.hill) {
         pictures.extend(pictures::rank(&ring.key, &service.ranks(ring, id).await?));
         let hill = &board.insert(ring.board().await).hill;
         others.extend(
