@@ -48,6 +48,7 @@ impl Keeper {
             None => anyhow::bail!("nobody has the name {name}"),
         };
         writing.set_banned(author.owner, is_banned).await?;
+        writing.forget_unless_claimed(author.owner).await?;
         Ok(writing.commit().await?)
     }
 

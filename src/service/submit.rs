@@ -166,6 +166,7 @@ impl Service {
                     Some(writing.add_author(&challenge.warrior.author, Some(verifier)).await?.owner)
                 }
                 (Some(author), Some(_)) if author.verifier == prepared.claim => Some(author.owner),
+                (Some(author), _) if author.is_banned => return Err(Error::banned(&author.name)),
                 (Some(author), _) => {
                     let advice = "Give its password, or use another name in the ;author line.";
                     return Err(Error::Forbidden(format!("The name {} has been claimed. {advice}", author.name)));

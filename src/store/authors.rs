@@ -99,6 +99,13 @@ impl Writing {
             .map(drop)
     }
 
+    /// Frees a name that was only there to be banned.
+    pub async fn forget_unless_claimed(&mut self, owner: Owner) -> Result<()> {
+        let forget =
+            query("DELETE FROM authors WHERE number = ? AND number != ? AND verifier IS NULL AND NOT is_banned");
+        forget.bind(owner.0).bind(Author::PROJECT.0).execute(&mut *self.0).await.map(drop)
+    }
+
     pub async fn add_session(&mut self, owner: Owner, digest: &[u8], expires_at: Time) -> Result<()> {
         query("DELETE FROM tokens WHERE author = ? AND expires_at < ?")
             .bind(owner.0)

@@ -55,6 +55,10 @@ fn a_keeper_works_while_the_server_runs() {
     admin("ban annlee", "");
     assert!(submit(ANN).2.contains("has banned Ann Lee"));
     admin("unban annlee", "");
+    admin("ban Bob", "");
+    assert!(submit(";author Bob\njmp 0").2.contains("has banned Bob"));
+    admin("unban Bob", "");
+    assert!(submit(";redcode-nano test\n;author Bob\njmp 0").1.contains("Only a test"));
     admin("reset annlee", "fresh\n");
     assert!(submit(ANN).2.contains("not the password"));
 
@@ -65,7 +69,7 @@ fn a_keeper_works_while_the_server_runs() {
     admin("resume nano", "");
     server.verdict(&waiting);
     assert_eq!(names(&server), ["Next"]);
-    assert_eq!(admin("verify nano", "").1, "all 2 results came out the same\n");
+    assert_eq!(admin("verify nano", "").1, "all 4 results came out the same\n");
 
     let database = format!("sqlite:{}/data/corehill.sqlite", folder.path().display());
     tokio::runtime::Runtime::new().unwrap().block_on(async {
@@ -74,7 +78,7 @@ fn a_keeper_works_while_the_server_runs() {
             .await
             .unwrap()
     });
-    assert!(matches!(admin("verify nano", ""), (1, _, errors) if errors.contains("1 of 2 results differ")));
+    assert!(matches!(admin("verify nano", ""), (1, _, errors) if errors.contains("1 of 4 results differ")));
 }
 
 #[test]
