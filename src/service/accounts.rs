@@ -56,6 +56,8 @@ impl Service {
     }
 
     pub(super) async fn check_password(&self, author: Author, password: &Password, sender: &Sender) -> Result<Viewer> {
+        let busy = || Error::TooOften { reason: "Too many passwords are being checked.".into(), seconds: 1 };
+        let _place = self.limits.unchecked_passwords.take(sender, 1).ok_or_else(busy)?;
         if !self.limits.guesses.verify(sender, author.owner, author.verifier.clone(), password).await? {
             return Err(Error::Unauthorized(format!("That is not the password of {}.", author.name)));
         }

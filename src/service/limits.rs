@@ -93,6 +93,8 @@ pub struct Limits {
     pub what_ifs: Allowance,
     pub account_changes: Allowance,
     pub guesses: Guesses,
+    /// Passwords that wait to be checked.
+    pub unchecked_passwords: Share,
     pub queued_per_sender: u32,
 }
 
@@ -110,6 +112,7 @@ impl Limits {
             what_ifs: Allowance::new("what-ifs", config.what_ifs_per_hour),
             account_changes: Allowance::new("sign-ins and changes of password", positive(120)),
             guesses: Guesses::default(),
+            unchecked_passwords: Share::new(512, 32),
             queued_per_sender: config.queued_per_sender,
         }
     }

@@ -1,7 +1,7 @@
 //! Hashing passwords, and throttling those who guess at them.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use argon2::{Argon2, PasswordHasher, PasswordVerifier};
@@ -50,9 +50,9 @@ enum Suspect {
     Author(i64),
 }
 
-/// Wrong guesses in the hour since the first. Unlike a rate limiter, it can give back a guess that was right.
-#[derive(Default)]
-pub struct Guesses(Mutex<HashMap<Suspect, (Instant, u32)>>);
+/// Wrong guesses in the hour since the first.
+#[derive(Clone, Default)]
+pub struct Guesses(Arc<Mutex<HashMap<Suspect, (Instant, u32)>>>);
 
 impl Guesses {
     pub async fn verify(
@@ -64,18 +64,17 @@ impl Guesses {
     ) -> Result<bool> {
         let suspects =
             [(Suspect::Sender(sender.clone()), GUESSES_PER_SENDER), (Suspect::Author(owner.0), GUESSES_PER_AUTHOR)];
-        // Counted beforehand, so that many guesses at once gain nothing.
-        self.charge(&suspects)?;
-        let matches = move |argon2: Argon2, password: &[u8]| {
-            verifier.is_some_and(|hash| argon2.verify_password(password, hash.as_str()).is_ok())
-        };
-        let is_right = with_argon2(password, matches).await?;
-        if is_right {
-            for (suspect, _) in suspects {
-                self.counts().entry(suspect).and_modify(|(_, count)| *count = count.saturating_sub(1));
+        let guesses = self.clone();
+        // Counted beforehand, so that many guesses at once gain nothing, and given back even if the client hangs up.
+        let verify = move |argon2: Argon2, password: &[u8]| {
+            guesses.charge(&suspects)?;
+            let is_right = verifier.is_some_and(|hash| argon2.verify_password(password, hash.as_str()).is_ok());
+            if is_right {
+                guesses.refund(suspects);
             }
-        }
-        Ok(is_right)
+            Ok(is_right)
+        };
+        with_argon2(password, verify).await?
     }
 
     fn charge(&self, suspects: &[(Suspect, u32)]) -> Result<()> {
@@ -87,6 +86,12 @@ impl Guesses {
         }
         suspects.iter().for_each(|(suspect, _)| counts.entry(suspect.clone()).or_insert((Instant::now(), 0)).1 += 1);
         Ok(())
+    }
+
+    fn refund(&self, suspects: [(Suspect, u32); 2]) {
+        for (suspect, _) in suspects {
+            self.counts().entry(suspect).and_modify(|(_, count)| *count = count.saturating_sub(1));
+        }
     }
 
     pub fn tidy(&self) {

@@ -2,6 +2,7 @@
 
 use axum::http::{Method, Request};
 use axum_extra::headers::{Authorization, HeaderMapExt};
+use futures_util::StreamExt;
 use serde_json::{Value, json};
 
 use crate::app::{App, Reply, text};
@@ -210,4 +211,15 @@ async fn guessing_is_throttled() {
     }
     app.sign_in("Ann Lee", "ann's secret").await.says(429, "too many wrong passwords");
     app.submit("nano", ANN).await.says(429, "too many wrong passwords");
+}
+
+#[tokio::test]
+async fn right_passwords_at_once_are_no_guesses() {
+    let app = App::new(NANO).await;
+    app.enter("nano", ANN).await;
+    let ann = basic("Ann Lee", "ann's secret");
+    let asked = futures_util::stream::iter(0..24).for_each_concurrent(None, async |_| {
+        app.get_as(Some(&ann), "/api/account").await.says(200, "Ann Lee");
+    });
+    asked.await;
 }
