@@ -86,3 +86,11 @@ async fn requests_past_a_limit_or_for_nothing_are_refused_in_words() {
     let cross_site = Request::post("/api/hills/small/challenges").header("sec-fetch-site", "cross-site");
     app.send(cross_site, "jmp 0").await.says(403, "");
 }
+
+#[tokio::test]
+async fn a_search_leaves_the_same_columns_of_the_matrix_as_rows() {
+    let app = App::new(SMALL).await;
+    app.enter("small", ";name Duck\njmp 0").await;
+    app.enter("small", ";name Dodo\ndat 0").await;
+    assert_eq!(app.get("/api/hills/small?q=dodo").await.json()["matrix"], serde_json::json!([[[10, 10, 0]]]));
+}

@@ -68,7 +68,9 @@ pub struct HillView {
 impl HillView {
     pub fn of(hill: &Hill, window: &Window) -> Self {
         let ranking = &hill.table().ranking;
-        let (rows, columns) = (window.rows(hill, ranking), window.columns(ranking));
+        // Nothing names the columns, so a search must leave the same ones as it does rows.
+        let found: Vec<usize> = ranking.iter().copied().filter(|&member| window.finds(hill.named(member))).collect();
+        let (rows, columns) = (window.rows(hill, &found), window.columns(&found));
         let row =
             |&(_, member): &(u64, usize)| columns.iter().map(|&opponent| hill.cell(member, opponent).into()).collect();
         Self {
