@@ -61,7 +61,7 @@ fn is_shared(path: &str) -> bool {
 
 /// Whether a page takes work to make, and never waits for a fight.
 fn is_costly(path: &str) -> bool {
-    ["/warriors/", "/authors/", "/compare"].iter().any(|start| path.starts_with(start))
+    ["/warriors/", "/authors/"].iter().any(|start| path.starts_with(start))
 }
 
 pub async fn serve(State(cache): State<Arc<PageCache>>, request: Request, next: Next) -> Response {
