@@ -1,6 +1,6 @@
 //! Output that is safe on a terminal, whatever users have put in it.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -10,8 +10,18 @@ pub fn defuse(text: &str) -> String {
 }
 
 pub fn print(text: &str) {
-    // A reader that has gone, as `head` does, is no fault of ours.
-    let _ = std::io::stdout().write_all(defuse(text).as_bytes()).and_then(|()| std::io::stdout().flush());
+    is_written(std::io::stdout().write_all(defuse(text).as_bytes()).and_then(|()| std::io::stdout().flush()));
+}
+
+/// A reader that has gone, as `head` does, is no fault. Any other failure would lose output, so it ends the program.
+pub fn is_written(outcome: std::io::Result<()>) -> bool {
+    match outcome {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            complain(&format!("error: cannot write the output: {error}\n"));
+            std::process::exit(1)
+        }
+        outcome => outcome.is_ok(),
+    }
 }
 
 pub fn complain(text: &str) {

@@ -68,3 +68,14 @@ fn bench_gives_each_score_and_a_margin_that_shrinks() {
     assert!(figure(&few, "margin") > 3.0 * figure(&many, "margin") && figure(&exact, "margin") == 0.0);
     assert!((figure(&many, "score") - figure(&exact, "score")).abs() < 2.0 * figure(&many, "margin"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_an_error() {
+    for arguments in ["compose warriors/brains/stubborn.brain", "mars -c 2 --trace=json tests/data/duck.red"] {
+        let mut command = std::process::Command::new(COREHILL);
+        let done =
+            command.args(arguments.split(' ')).stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+        assert!(!done.status.success() && String::from_utf8_lossy(&done.stderr).contains("cannot write the output"));
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::io::{BufWriter, Stdout, Write};
 
+use crate::cli::terminal::is_written;
 use crate::mars::{Arena, Fight, Tally};
 use crate::redcode::{Instruction, Listing, Settings, signed};
 
@@ -47,8 +48,7 @@ impl<'a> Session<'a> {
     pub fn step(&mut self) {
         let (warrior, at) = self.arena.up_next();
         self.executed[warrior] += 1;
-        // A reader that has gone, as `head` does, wants no more of the trace.
-        if self.trace(warrior, at).is_err() {
+        if !is_written(self.trace(warrior, at)) {
             self.trace = None;
         }
         self.arena.turn(&mut ());
@@ -64,11 +64,12 @@ impl<'a> Session<'a> {
         while !self.is_over() {
             self.step();
         }
+        self.flush();
         self.tally
     }
 
     pub fn flush(&mut self) {
-        self.trace.take_if(|(_, out)| out.flush().is_err());
+        self.trace.take_if(|(_, out)| !is_written(out.flush()));
     }
 
     fn trace(&mut self, warrior: usize, at: u16) -> std::io::Result<()> {
