@@ -42,6 +42,11 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     let opponents = options.search.opponents(&rules)?;
     let out = options.search.out.clone().unwrap_or("tuned".into());
     let (history, copy) = (out.join("runs.json"), out.join(options.file.file_name().context("name a file")?));
+    anyhow::ensure!(
+        !copy.exists() || copy.canonicalize()? != options.file.canonicalize()?,
+        "the result would replace {}; name another folder with --out",
+        options.file.display()
+    );
     let mut runs: Vec<Findings> =
         if history.exists() { serde_json::from_slice(&std::fs::read(&history)?)? } else { Vec::new() };
 

@@ -52,3 +52,12 @@ fn a_wrong_mark_is_named() {
         assert!(tune(source.as_bytes(), "").0.contains(message), "{source}");
     }
 }
+
+#[test]
+fn the_source_is_never_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, name) = (folder.path().join("stone.red"), folder.path().display());
+    std::fs::write(&file, STONE).unwrap();
+    let (_, _, errors) = corehill(&format!("tune {name}/stone.red --against warriors/nano --out {name}/."), "");
+    assert!(errors.contains("would replace") && std::fs::read(file).unwrap() == STONE);
+}
