@@ -4,10 +4,7 @@ use std::io::{ErrorKind, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// Replaces control characters, other than line ends and tabs, by a visible mark.
-pub fn defuse(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
-}
+use crate::redcode::defuse;
 
 pub fn print(text: &str) {
     is_written(std::io::stdout().write_all(defuse(text).as_bytes()).and_then(|()| std::io::stdout().flush()));

@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 
-use crate::redcode::{Directives, Opcode, Source};
+use crate::redcode::{Directives, Keyword, Pseudo, Source, is_word_part};
 
 pub fn code_part(line: &str) -> &str {
     line.split(';').next().unwrap_or_default()
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !is_word_part(c)).filter(|word| !word.is_empty())
 }
 
-fn is_any(word: &str, list: &[&str]) -> bool {
-    list.iter().any(|known| word.eq_ignore_ascii_case(known))
+fn is(word: &str, pseudo: Pseudo) -> bool {
+    Keyword::of(word) == Some(Keyword::Pseudo(pseudo))
 }
 
 /// Whether a line is meant as Redcode, even if it is mistyped. In doubt it is: an error is better than a lost line.
@@ -21,8 +21,7 @@ pub fn is_code(line: &str) -> bool {
     let pieces: Vec<&str> = code_part(line).split_whitespace().collect();
     let head = |piece| words(piece).next().unwrap_or_default();
     // FOR is left out: it is common in prose, and a real one has its ROF further down.
-    let is_verb =
-        |piece| head(piece).parse::<Opcode>().is_ok() || is_any(head(piece), &["equ", "rof", "org", "end", "pin"]);
+    let is_verb = |piece| Keyword::of(head(piece)).is_some() && !is(head(piece), Pseudo::For);
     let is_operands = |pieces: &[&str]| {
         let adjoin = |pair: &[&str]| pair[0].ends_with(char::is_alphabetic) && pair[1].starts_with(char::is_alphabetic);
         !pieces.windows(2).any(adjoin)
@@ -58,7 +57,7 @@ fn own_lines(text: &str) -> Vec<&str> {
     let mut lines: Vec<&str> = text.lines().filter(|line| !line.starts_with('>')).collect();
     lines.truncate((0..lines.len()).find(|&at| starts_history(&lines[at..])).unwrap_or(lines.len()));
     // A `-- ` in a comment block, or above a warrior, starts no signature.
-    let is_needed = |line: &&str| is_any(line.trim(), &["rof"]) || Directives::read(&Source::new(line)).key.is_some();
+    let is_needed = |line: &&str| is(line.trim(), Pseudo::Rof) || Directives::read(&Source::new(line)).key.is_some();
     let from = lines.iter().rposition(is_needed).unwrap_or(0);
     lines.truncate((from..lines.len()).find(|&at| lines[at].trim_end() == "--").unwrap_or(lines.len()));
     lines
@@ -69,9 +68,9 @@ fn without_farewell(source: &Source) -> Source {
     let lines: Vec<&str> = source.text().lines().collect();
     let name_defined = |line| {
         words(code_part(line))
-            .take_while(|word| !is_any(word, &["equ"]))
+            .take_while(|word| !is(word, Pseudo::Equ))
             .last()
-            .filter(|_| words(line).any(|word| is_any(word, &["equ"])))
+            .filter(|_| words(line).any(|word| is(word, Pseudo::Equ)))
     };
     let macros: HashSet<&str> = lines.iter().copied().filter_map(name_defined).collect();
     let is_kept = |at: usize| {
@@ -79,10 +78,9 @@ fn without_farewell(source: &Source) -> Source {
         is_continued || is_code(lines[at]) || words(code_part(lines[at])).take(2).any(|word| macros.contains(word))
     };
     // An END above a ROF may be prose in a loop of no turns.
-    let has =
-        |at: usize, verb| is_code(lines[at]) && words(code_part(lines[at])).take(2).any(|word| is_any(word, &[verb]));
-    let after_loops = (0..lines.len()).rfind(|&at| has(at, "rof")).unwrap_or(0);
-    let last = (after_loops..lines.len()).find(|&at| has(at, "end"));
+    let has = |at: usize, verb| is_code(lines[at]) && words(code_part(lines[at])).take(2).any(|word| is(word, verb));
+    let after_loops = (0..lines.len()).rfind(|&at| has(at, Pseudo::Rof)).unwrap_or(0);
+    let last = (after_loops..lines.len()).find(|&at| has(at, Pseudo::End));
     let end = last.or_else(|| (0..lines.len()).rfind(|&at| is_kept(at))).map_or(0, |last| last + 1);
     // What follows a line that was cut off in its operands is the rest of that line.
     let end = end

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::hill::Window;
+use crate::redcode::defuse;
 use crate::service::{Outcome, Outgoing, Result, Ring, Service};
 
 /// A reply to an address that nobody has confirmed should stay within a few kilobytes.
@@ -91,5 +92,5 @@ pub async fn word(service: &Service, outgoing: &Outgoing, url: &str) -> Result<(
         Some(asked) if asked.to_lowercase().starts_with("re:") => asked.clone_into(&mut subject),
         Some(asked) => subject = format!("Re: {asked}"),
     }
-    Ok((subject, text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")))
+    Ok((subject, defuse(&text)))
 }

@@ -35,7 +35,8 @@ pub use formula::{Formula, FormulaError, ScoreFormula, calculate};
 pub use instruction::{Instruction, Mode, Modifier, Opcode, Word};
 pub use listing::{Listing, signed};
 pub use settings::{Dialect, MAX_WARRIORS, Settings, SettingsError, Target};
-pub use source::{MAX_SOURCE_BYTES, Source};
+pub use source::{MAX_SOURCE_BYTES, Source, defuse, is_word_part};
+pub use token::{Keyword, Pseudo};
 
 use diagnostic::Report;
 use scope::Scope;

@@ -85,7 +85,7 @@ impl Scope {
 
     pub fn spend(&mut self, tokens: usize, span: Span) -> Result<(), Problem> {
         self.spent += tokens;
-        if self.is_exhausted() {
+        if self.spent > BUDGET {
             self.exhausted_at.get_or_insert(span);
         }
         self.overrun().map_or(Ok(()), Err)
@@ -98,7 +98,7 @@ impl Scope {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.spent > BUDGET
+        self.exhausted_at.is_some()
     }
 
     pub fn keyword(&self, token: &Token) -> Option<Keyword> {

@@ -59,11 +59,16 @@ impl Source {
     }
 }
 
+/// Replaces control characters, other than line ends and tabs, by a visible mark.
+pub fn defuse(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
+
 pub(super) fn is_blank(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\x0b' | '\x0c')
 }
 
-pub(super) fn is_word_part(c: char) -> bool {
+pub fn is_word_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 

@@ -30,6 +30,14 @@ pub enum Keyword {
     Curline,
 }
 
+impl Keyword {
+    pub fn of(word: &str) -> Option<Self> {
+        (word.parse().map(Self::Opcode).ok())
+            .or(word.parse().map(Self::Pseudo).ok())
+            .or((word == "CURLINE").then_some(Self::Curline))
+    }
+}
+
 #[derive(Default)]
 pub struct Names {
     known: HashMap<Box<str>, Name>,
@@ -41,11 +49,8 @@ impl Names {
         if let Some(&name) = self.known.get(word) {
             return name;
         }
-        let keyword = (word.parse().map(Keyword::Opcode).ok())
-            .or(word.parse().map(Keyword::Pseudo).ok())
-            .or((word == "CURLINE").then_some(Keyword::Curline));
         let name = Name(self.words.len() as u32);
-        self.words.push((word.into(), keyword));
+        self.words.push((word.into(), Keyword::of(word)));
         self.known.insert(word.into(), name);
         name
     }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::redcode::Opcode;
+use crate::redcode::{Keyword, is_word_part};
 
 #[derive(Template)]
 #[template(path = "parts/source.html")]
@@ -16,21 +16,19 @@ impl Highlighted {
         let mut runs: Vec<(&str, String)> = Vec::new();
         let mut rest = source.trim_end();
         while let Some(first) = rest.chars().next() {
-            let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
+            let is_in_word = |c: char| is_word_part(c) || c == '.';
             let length = match first {
                 ';' => rest.find('\n'),
                 _ if is_in_word(first) => rest.find(|c| !is_in_word(c)),
                 _ => Some(first.len_utf8()),
             };
             let (run, after) = rest.split_at(length.unwrap_or(rest.len()));
-            let word = run.split('.').next().unwrap_or_default().to_ascii_lowercase();
+            let word = run.split('.').next().unwrap_or_default();
             let class = match first {
                 ';' => "comment",
                 '0'..='9' => "number",
                 '#' | '$' | '@' | '<' | '>' | '*' | '{' | '}' => "mode",
-                _ if word.parse::<Opcode>().is_ok() || ["equ", "for", "rof", "org", "end", "pin"].contains(&&*word) => {
-                    "opcode"
-                }
+                _ if Keyword::of(word).is_some() => "opcode",
                 _ => "",
             };
             match runs.last_mut() {

@@ -1,6 +1,6 @@
 //! A role's Redcode, made fit to stand beside others.
 
-use crate::redcode::{Code, Listing, Mode, Opcode, Settings, Source, Target, assemble};
+use crate::redcode::{Code, Keyword, Listing, Mode, Opcode, Pseudo, Settings, Source, Target, assemble, is_word_part};
 
 /// Where a process that starts the role first does something: past any plain jumps and NOPs.
 pub fn entry(code: &Code, core_size: u16) -> usize {
@@ -38,34 +38,34 @@ pub fn is_faithful(text: &str, code: &Code, before: usize, target: &Target) -> b
 }
 
 fn renamed(prefix: &str, source: &Source, settings: &Settings) -> String {
-    let is_one_of = |word: &str, words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     let predefined = Target::duel(*settings, 1).predefined();
     let is_own = |word: &str| {
-        let is_reserved =
-            word.parse::<Opcode>().is_ok() || is_one_of(word, &["equ", "for", "rof"]) || word == "CURLINE";
         word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && !is_reserved
+            && Keyword::of(word).is_none()
             && predefined.iter().all(|&(name, _)| name != word)
     };
     let mut text = String::new();
     for line in source.without_passwords().warriors()[0].text().lines() {
         let (code, comment) = line.split_at(line.find(';').unwrap_or(line.len()));
-        let pieces: Vec<&str> = code.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
-        let word = |at: usize| pieces[at].trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let rename = |at: usize| match at.checked_sub(1).is_some_and(|before| pieces[before].ends_with('.'))
-            || !is_own(word(at))
-        {
-            true => pieces[at].to_owned(),
-            false => format!("{prefix}_{}", pieces[at]),
+        let pieces: Vec<&str> = code.split_inclusive(|c| !is_word_part(c)).collect();
+        let word = |at: usize| pieces[at].trim_end_matches(|c| !is_word_part(c));
+        let is_modifier = |at: usize| at > 0 && pieces[at - 1].ends_with('.');
+        let rename = |at: usize| {
+            if is_own(word(at)) && !is_modifier(at) {
+                format!("{prefix}_{}", pieces[at])
+            } else {
+                pieces[at].to_owned()
+            }
         };
-        let pseudo = (0..pieces.len()).find(|&at| is_one_of(word(at), &["org", "pin", "end"]));
+        let pseudo =
+            (0..pieces.len()).find(|&at| matches!(word(at).parse(), Ok(Pseudo::Org | Pseudo::Pin | Pseudo::End)));
         let kept: String = (0..pseudo.unwrap_or(pieces.len())).map(rename).collect();
         // A comment on a line of its own may be a directive, which would then speak for the whole warrior.
         let has_code = !kept.trim().is_empty();
         if has_code {
             text += &format!("{}\n", (kept + comment).trim_end());
         }
-        if pseudo.is_some_and(|at| is_one_of(word(at), &["end"])) {
+        if pseudo.is_some_and(|at| word(at).parse() == Ok(Pseudo::End)) {
             // An empty loop binds a last label to the end of the role, as END did.
             text.extend(has_code.then(|| format!("{prefix}_ for 0\n        rof\n")));
             break;
