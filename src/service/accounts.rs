@@ -30,6 +30,10 @@ impl Viewer {
         viewer.is_some_and(|viewer| entrant.owner == Some(viewer.owner))
     }
 
+    pub(super) fn may_read(viewer: Option<&Self>, warrior: &StoredWarrior) -> bool {
+        warrior.is_public || Self::owns(viewer, &warrior.entrant)
+    }
+
     fn admit(author: Author, knew_password: bool) -> Result<Self> {
         if author.is_banned {
             return Err(Error::banned(&author.name));
@@ -126,18 +130,15 @@ impl Service {
     }
 
     pub async fn set_public(&self, viewer: &Viewer, id: Uuid, is_public: bool) -> Result<()> {
+        let _one_at_a_time = self.publishing.lock().await;
         let warrior = self.own_warrior(viewer, id).await?;
+        let index = |is_public| self.home(&warrior.hill).inspect(|ring| ring.shelf.set_public(id, is_public));
+        // The index hides a source before the store does, and shows it only after.
+        index(is_public && warrior.is_public);
         let mut writing = self.store.write().await?;
         writing.set_public(warrior.entrant.number, is_public).await?;
-        // The index hides a source before the store does, and shows it only after.
-        if let Some(ring) = self.home(&warrior.hill) {
-            ring.shelf.set_public(id, is_public && warrior.is_public);
-        }
         writing.commit().await?;
-        if let (Some(ring), true) = (self.home(&warrior.hill), is_public) {
-            let _no_other_change = self.store.write().await?;
-            ring.shelf.set_public(id, self.own_warrior(viewer, id).await?.is_public);
-        }
+        index(is_public);
         Ok(())
     }
 
@@ -154,7 +155,7 @@ impl Service {
     }
 
     async fn own_warrior(&self, viewer: &Viewer, id: Uuid) -> Result<StoredWarrior> {
-        let warrior = self.store.warrior(id).await?.ok_or(Error::NotFound("warrior"))?;
+        let warrior = self.warrior(id).await?;
         if !Viewer::owns(Some(viewer), &warrior.entrant) {
             return Err(Error::Forbidden("That warrior is not yours.".into()));
         }

@@ -35,7 +35,7 @@ impl Service {
 
     /// A warrior's rank after a sample of the turns of its stay.
     pub async fn ranks(&self, ring: &Ring, id: uuid::Uuid) -> Result<Vec<(u32, usize)>> {
-        let warrior = self.store.warrior(id).await?.ok_or(Error::NotFound("warrior"))?;
+        let warrior = self.warrior(id).await?;
         let last = warrior.went.map_or(ring.board().await.clock.turn, |went| went - 1);
         let turns = warrior.came.map(|came| sample(came, last, 60)).unwrap_or_default();
         Ok(self.store.ranks(&ring.key, warrior.entrant.number, &turns).await?)

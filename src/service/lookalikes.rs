@@ -134,9 +134,9 @@ impl Service {
 
     /// Of a stored warrior. `None` if the viewer may not read it.
     pub async fn estimate_of(&self, id: Uuid, viewer: Option<&Viewer>) -> Result<Option<Estimate>> {
-        let warrior = self.store.warrior(id).await?.ok_or(Error::NotFound("warrior"))?;
+        let warrior = self.warrior(id).await?;
         match self.home(&warrior.hill) {
-            Some(ring) if warrior.is_public || Viewer::owns(viewer, &warrior.entrant) => {
+            Some(ring) if Viewer::may_read(viewer, &warrior) => {
                 self.estimate(ring, warrior.entrant.code, Some(id), viewer).await.map(Some)
             }
             _ => Ok(None),

@@ -8,7 +8,7 @@ use super::Service;
 use super::accounts::Viewer;
 use super::error::{Error, Result};
 use crate::hill::{Departure, Named};
-use crate::store::{Challenge, Listed, Outcome, State, Time};
+use crate::store::{Challenge, Listed, Outcome, State, StoredWarrior, Time};
 
 /// The most challenges that a list shows for a hill.
 const LISTED: u32 = 100;
@@ -111,9 +111,13 @@ impl Service {
         Ok(self.store.queued_before(hill, i64::MAX).await?)
     }
 
+    pub(super) async fn warrior(&self, id: Uuid) -> Result<StoredWarrior> {
+        self.store.warrior(id).await?.ok_or(Error::NotFound("warrior"))
+    }
+
     pub async fn profile(&self, id: Uuid, viewer: Option<&Viewer>) -> Result<Profile> {
-        let stored = self.store.warrior(id).await?.ok_or(Error::NotFound("warrior"))?;
-        let is_mine = Viewer::owns(viewer, &stored.entrant);
+        let stored = self.warrior(id).await?;
+        let (is_mine, is_readable) = (Viewer::owns(viewer, &stored.entrant), Viewer::may_read(viewer, &stored));
         Ok(Profile {
             named: stored.entrant.named,
             is_claimed: stored.entrant.owner.is_some(),
@@ -125,7 +129,7 @@ impl Service {
             sent_at: stored.sent_at,
             strategy: stored.strategy,
             length: stored.entrant.code.len(),
-            source: (stored.is_public || is_mine).then_some(stored.source),
+            source: is_readable.then_some(stored.source),
             departure: stored.departure,
         })
     }

@@ -31,7 +31,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Context;
 use indexmap::IndexMap;
 use ipnet::IpNet;
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 
 pub use accounts::{SESSION_LIFE, Viewer};
 pub use archive::{Archive, read_source, strategy_label, warrior_files};
@@ -77,6 +77,8 @@ pub struct Service {
     idle_pool: Arc<rayon::ThreadPool>,
     study_pool: Arc<rayon::ThreadPool>,
     changes: watch::Sender<()>,
+    /// Held while a source is published or hidden, so that the store and the index agree.
+    publishing: Mutex<()>,
     /// Held for as long as this process may referee.
     _lock: folder::Lock,
 }
@@ -125,6 +127,7 @@ impl Service {
             idle_pool: ring::polite_pool(19)?.into(),
             study_pool: ring::polite_pool(8)?.into(),
             changes: watch::Sender::new(()),
+            publishing: Mutex::new(()),
             _lock: lock,
         }))
     }

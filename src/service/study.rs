@@ -89,8 +89,8 @@ impl Service {
     pub async fn bout(&self, ids: [Uuid; 2], viewer: Option<&Viewer>) -> Result<Bout> {
         let mut warriors = Vec::new();
         for id in ids {
-            let warrior = self.store.warrior(id).await?.ok_or(Error::NotFound("warrior"))?;
-            if !warrior.is_public && !Viewer::owns(viewer, &warrior.entrant) {
+            let warrior = self.warrior(id).await?;
+            if !Viewer::may_read(viewer, &warrior) {
                 return Err(Error::Forbidden(format!(
                     "The source of {} is secret, and its fights would give it away.",
                     warrior.entrant.named.name
@@ -152,7 +152,11 @@ impl Service {
     ) -> Result<T> {
         let busy = || Error::TooOften { reason: "Too many replays and trials are under way.".into(), seconds: 2 };
         let (place, pool) = (self.limits.studies.take(sender, 1).ok_or_else(busy)?, self.study_pool.clone());
-        let played = tokio::task::spawn_blocking(move || (pool.install(play), place).0).await?;
-        played.map_err(|error| Error::Unavailable(error.into()))
+        let played = tokio::task::spawn_blocking(move || {
+            // The fights go on if the client hangs up, so the place has to go with them.
+            let _place = place;
+            pool.install(play)
+        });
+        played.await?.map_err(|error| Error::Unavailable(error.into()))
     }
 }
