@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::error::{Error, Result};
 use super::limits::Sender;
-use super::submit::label;
+use super::submission::label;
 use super::{Service, passwords};
 use crate::hill::{Entrant, Owner, Reason};
 use crate::redcode::Password;

@@ -7,7 +7,7 @@ use super::Service;
 use super::board::{Board, rows};
 use super::error::{Error, Result};
 use super::ring::Ring;
-use crate::hill::{Column, Hill, Member, Named, Row, Sheet, Value};
+use crate::hill::{Hill, Member, Named};
 use crate::store::{Challenge, Moment, Turn};
 
 /// Taking distances anew costs the cube of the number of members, which a page can afford up to about this.
@@ -19,6 +19,12 @@ pub enum Past {
     Board(Arc<Board>),
     /// Of a large hill: its members, best first, with their percent scores.
     Ranking(Vec<(Named, f64)>),
+}
+
+pub struct Fame {
+    pub named: Named,
+    pub age: u64,
+    pub is_member: bool,
 }
 
 /// At most `most` of these turns, evenly spread, with the first and the last.
@@ -77,40 +83,15 @@ impl Service {
         Ok(turns)
     }
 
-    /// The oldest warriors that the hill has had.
-    pub async fn hall_of_fame(&self, ring: &Ring) -> Result<Sheet> {
+    /// The oldest warriors that the hill has had, oldest first.
+    pub async fn hall_of_fame(&self, ring: &Ring) -> Result<Vec<Fame>> {
         let (gone, board) = (self.store.famous(&ring.key, FAMOUS).await?, ring.board().await);
-        let living = board
-            .hill
-            .members()
-            .iter()
-            .take(FAMOUS as usize)
-            .map(|member| (member.entrant.named.clone(), member.age, true));
-        let mut famous: Vec<_> =
-            gone.into_iter().map(|famous| (famous.named, famous.final_age, false)).chain(living).collect();
-        famous.sort_by_key(|&(_, age, _)| Reverse(age));
-        let row = |(place, (named, age, is_alive)): (u64, (Named, u64, bool))| {
-            let (author, state) = (named.author.clone(), if is_alive { "on the hill" } else { "gone" });
-            let values = [
-                Value::Count(place),
-                Value::Warrior(named),
-                Value::Text(author),
-                Value::Count(age),
-                Value::Text(state.into()),
-            ];
-            Row::from(Vec::from(values))
-        };
-        let columns = [
-            Column::number("Place"),
-            Column::text("Warrior"),
-            Column::text("Author"),
-            Column::number("Age"),
-            Column::text("Now"),
-        ];
-        Ok(Sheet {
-            title: "Hall of fame".into(),
-            columns: columns.into(),
-            rows: (1..=FAMOUS.into()).zip(famous).map(row).collect(),
-        })
+        let gone = gone.into_iter().map(|famous| Fame { named: famous.named, age: famous.final_age, is_member: false });
+        let member =
+            |Member { entrant, age }: &Member| Fame { named: entrant.named.clone(), age: *age, is_member: true };
+        let mut famous: Vec<Fame> = gone.chain(board.hill.members().iter().take(FAMOUS as usize).map(member)).collect();
+        famous.sort_by_key(|fame| Reverse(fame.age));
+        famous.truncate(FAMOUS as usize);
+        Ok(famous)
     }
 }

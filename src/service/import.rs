@@ -9,7 +9,7 @@ use super::accounts::digest;
 use super::archive::Archive;
 use super::config::{Config, HillConfig};
 use super::keeper::Keeper;
-use super::submit::{Submission, prepare};
+use super::submission::{Submission, prepare};
 use super::{Error, Service};
 use crate::hill::Fighter;
 use crate::redcode::Source;

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::accounts::{Viewer, new_secret};
 use super::error::{Error, Result};
 use super::limits::Sender;
-use super::submit::{Prepared, Submission};
+use super::submission::{Prepared, Submission};
 use super::{Service, passwords};
 use crate::hill::{Named, Owner, Reason};
 use crate::redcode::{Diagnostics, Interest, Password};

@@ -15,11 +15,14 @@ mod lookalikes;
 mod lookup;
 mod outbox;
 mod passwords;
+mod pool;
 mod referee;
+mod register;
 mod ring;
 mod share;
 mod starters;
 mod study;
+mod submission;
 mod submit;
 mod verify;
 mod what_if;
@@ -39,7 +42,7 @@ pub use board::Board;
 pub use config::{Config, HillConfig, MailConfig};
 pub use error::{Error, Result};
 pub use folder::Folder;
-pub use history::Past;
+pub use history::{Fame, Past};
 pub use import::Imported;
 pub use inbox::{Delivery, Envelope};
 pub use keeper::Keeper;
@@ -50,7 +53,8 @@ pub use ring::Ring;
 pub use share::Share;
 pub use starters::Starter;
 pub use study::{Bout, Round};
-pub use submit::{Accepted, Checked, MAX_SUBMISSION_BYTES, Submission};
+pub use submission::{MAX_SUBMISSION_BYTES, Submission};
+pub use submit::{Accepted, Checked};
 pub use what_if::{Supposition, WhatIf};
 
 use crate::hill::{Fighter, Local};
@@ -124,8 +128,8 @@ impl Service {
             limits,
             what_ifs,
             labelled: config.labelled.clone(),
-            idle_pool: ring::polite_pool(19)?.into(),
-            study_pool: ring::polite_pool(8)?.into(),
+            idle_pool: pool::polite_pool(19)?.into(),
+            study_pool: pool::polite_pool(8)?.into(),
             changes: watch::Sender::new(()),
             publishing: Mutex::new(()),
             _lock: lock,

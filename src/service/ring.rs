@@ -1,19 +1,18 @@
-//! A hill in a running server: its latest board, and the threads that fight for it.
+//! A hill in a running server.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::ensure;
-use serde_json::{Value, json};
 use tokio::sync::{Notify, RwLock, watch};
 
 use super::board::Board;
 use super::config::HillConfig;
 use super::lookalikes::Shelf;
+use super::pool::polite_pool;
+use super::register::register;
 use super::starters::{Starter, starters};
-use super::submit::{Submission, prepare};
 use crate::hill::Rules;
-use crate::store::{Author, NewChallenge, Outcome, Store};
+use crate::store::{Outcome, Store};
 
 /// The challenge being fought.
 #[derive(Default)]
@@ -78,48 +77,4 @@ impl Ring {
     pub async fn board(&self) -> Arc<Board> {
         self.board.read().await.clone()
     }
-}
-
-/// Threads that give way to those that serve pages, the more so the higher their `niceness`.
-pub(super) fn polite_pool(niceness: i32) -> anyhow::Result<rayon::ThreadPool> {
-    let give_way = move |_| {
-        // Only on Linux is niceness a thread's own. If it is refused, fights merely compete with pages.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::nice(niceness);
-        let _ = niceness;
-    };
-    Ok(rayon::ThreadPoolBuilder::new().start_handler(give_way).build()?)
-}
-
-/// Creates a new hill, or checks that an old one still plays under the terms of its stored results.
-async fn register(store: &Store, config: &HillConfig) -> anyhow::Result<()> {
-    let stored = store.rules(&config.key).await?;
-    let changes = stored.as_ref().map(|stored| changed_terms(stored, &config.rules)).unwrap_or_default();
-    ensure!(
-        changes.is_empty(),
-        "refusing to start: its results were played under other settings, and cannot be mixed with new ones. {}. \
-         Change that back, or give the hill a new key to start it afresh",
-        changes.join("; ")
-    );
-    let mut writing = store.write().await?;
-    writing.set_rules(&config.key, &config.rules).await?;
-    for Starter { source, .. } in starters(&config.rules).filter(|_| config.has_starters && stored.is_none()) {
-        // The files name no author, so that a player can start from one and send it as it is.
-        let submission = Submission { author: Some("corehill".into()), ..Submission::of(source) };
-        let challenge = prepare(&config.key, &config.rules, &submission)?.challenge;
-        writing.enqueue(&NewChallenge { owner: Some(Author::PROJECT), ..challenge }).await?;
-    }
-    Ok(writing.commit().await?)
-}
-
-fn changed_terms(old: &Rules, new: &Rules) -> Vec<String> {
-    let fields = |rules: &Rules| -> Value {
-        let mut fields = json!(rules.terms);
-        fields["melee"] = json!(rules.melee);
-        fields
-    };
-    let (before, now) = (fields(old), fields(new));
-    let changed = now.as_object().into_iter().flatten().filter(|&(field, value)| before[field] != *value);
-    let changes = changed.map(|(field, value)| format!("{field} was {} and is now {value}", before[field]));
-    changes.chain((old.benchmark != new.benchmark).then(|| "the benchmark has other warriors".to_owned())).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::hill::{Column, Named, Row, Sheet, TableKind, Value, Window};
-use crate::service::{Board, Challenge, Error, Listed, Outcome, Past, Result, Ring, Service, Turn};
+use crate::service::{Board, Challenge, Error, Fame, Listed, Outcome, Past, Result, Ring, Service, Turn};
 
 /// The most rows and columns of a table of pairs, and the most turns, in one answer.
 pub const MAX_SIDE: usize = 250;
@@ -88,7 +88,7 @@ impl HillTable {
             (Self::Summary, _) => {
                 Ok(summary(&ring.key, &service.turns(ring, window.rows.start, window.rows.len()).await?))
             }
-            (Self::HallOfFame, _) => service.hall_of_fame(ring).await,
+            (Self::HallOfFame, _) => Ok(hall_of_fame(service.hall_of_fame(ring).await?)),
             (Self::Figures(TableKind::Standings), Past::Ranking(ranking)) => Ok(past_standings(ranking, window)),
             (Self::Figures(kind), _) => Ok(board(past)?.hill.sheet(kind, window)),
         }
@@ -137,6 +137,18 @@ fn summary(hill: &str, turns: &[Turn]) -> Sheet {
         );
     }
     sheet
+}
+
+fn hall_of_fame(famous: Vec<Fame>) -> Sheet {
+    let row = |(place, Fame { named, age, is_member }): (u64, Fame)| {
+        let [author, now] = [named.author.as_str(), if is_member { "on the hill" } else { "gone" }]
+            .map(|text| Value::Text(text.into()));
+        vec![Value::Count(place), Value::Warrior(named), author, Value::Count(age), now].into()
+    };
+    let texts = ["Warrior", "Author"].map(Column::text);
+    let columns =
+        [Column::number("Place")].into_iter().chain(texts).chain([Column::number("Age"), Column::text("Now")]);
+    Sheet { title: "Hall of fame".into(), columns: columns.collect(), rows: (1..).zip(famous).map(row).collect() }
 }
 
 fn hill_link(key: &str) -> Value {

@@ -1,48 +1,14 @@
-//! The config file.
+//! A hill's part of the config file.
 
-use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use indexmap::IndexMap;
-use ipnet::IpNet;
-use itertools::Itertools;
 use serde::Deserialize;
 
-use super::archive::{Archive, read_source, strategy_label, warrior_files};
-use super::limits::LimitsConfig;
-use super::lookalikes::Labelled;
 use crate::hill::{Distance, Preset, Rule, Rules, Schedule};
-use crate::redcode::{Code, Dialect, Password, ScoreFormula};
-
-/// The hills that run when the config names none.
-const BUILT_IN: [&str; 6] = ["diversity", "94nop", "94", "88", "tiny", "nano"];
-
-#[derive(Clone, Debug)]
-pub struct Config {
-    /// Where the public finds the server, with no closing slash.
-    pub url: Option<String>,
-    pub(super) labelled: Arc<[Labelled]>,
-    pub proxies: Vec<IpNet>,
-    pub limits: LimitsConfig,
-    pub mail: MailConfig,
-    pub hills: Vec<HillConfig>,
-}
-
-/// The `[mail]` table.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct MailConfig {
-    /// Without it, the mail routes are off.
-    pub secret: Option<Password>,
-    pub mailgun_key: Option<Password>,
-    pub sendgrid_key: Option<String>,
-    pub from: Option<String>,
-    /// A URL, which may hold a password.
-    pub smtp: Option<Password>,
-    pub sendmail: Option<PathBuf>,
-}
+use crate::redcode::{Code, Dialect, ScoreFormula};
+use crate::service::archive::Archive;
 
 #[derive(Clone, Debug)]
 pub struct HillConfig {
@@ -54,24 +20,10 @@ pub struct HillConfig {
     pub has_starters: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    url: Option<String>,
-    #[serde(default)]
-    trusted_proxies: Vec<String>,
-    labels: Option<PathBuf>,
-    #[serde(default)]
-    limits: LimitsConfig,
-    #[serde(default)]
-    mail: MailConfig,
-    hills: Option<IndexMap<String, HillTable>>,
-}
-
 /// A `[hills.KEY]` table: a preset, and what differs from it. A limit of 0 is none.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct HillTable {
+pub struct HillTable {
     preset: Option<String>,
     title: Option<String>,
     aliases: Option<Vec<String>>,
@@ -101,63 +53,12 @@ struct HillTable {
     write_limit: Option<u16>,
 }
 
-impl Config {
-    /// With no file, the defaults.
-    pub fn load(file: Option<&Path>) -> anyhow::Result<Self> {
-        let Some(file) = file else { return Self::parse("") };
-        let read =
-            || Self::parse_in(&encoding_rs::UTF_8.decode(&std::fs::read(file)?).0, file.parent().unwrap_or(file));
-        read().with_context(|| format!("cannot use the config file {}", file.display()))
-    }
-
-    pub fn parse(text: &str) -> anyhow::Result<Self> {
-        Self::parse_in(text, Path::new(""))
-    }
-
-    /// Paths in the text start from `folder`.
-    fn parse_in(text: &str, folder: &Path) -> anyhow::Result<Self> {
-        // toml's own message quotes the line, which may hold a secret.
-        let file: File = toml::from_str(text).map_err(|error| {
-            let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-            anyhow::anyhow!("line {line}: {}", error.message())
-        })?;
-        let built_in =
-            || BUILT_IN.map(|key| (key.to_owned(), HillTable { starters: true, ..HillTable::default() })).into();
-        let resolve = |(key, table): (String, HillTable)| {
-            table.resolve(&key, folder).with_context(|| format!("in [hills.{key}]"))
-        };
-        let hills: Vec<_> = file.hills.unwrap_or_else(built_in).into_iter().map(resolve).try_collect()?;
-        ensure!(!hills.is_empty(), "[hills] names no hill");
-        let url = file.url.map(|url| url.trim_end_matches('/').to_owned());
-        ensure!(
-            url.iter().all(|url| url.starts_with("https://") || url.starts_with("http://")),
-            "url must start with https:// or http://"
-        );
-        let labelled = file
-            .labels
-            .map(|path| labelled(&folder.join(path)))
-            .transpose()
-            .context("in labels")?
-            .unwrap_or_default()
-            .into();
-        let network = |text: &String| {
-            text.parse()
-                .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
-                .with_context(|| format!("in trusted_proxies, `{text}`"))
-        };
-        Ok(Self {
-            url,
-            labelled,
-            proxies: file.trusted_proxies.iter().map(network).try_collect()?,
-            limits: file.limits,
-            mail: file.mail,
-            hills,
-        })
-    }
-}
-
 impl HillTable {
-    fn resolve(self, key: &str, folder: &Path) -> anyhow::Result<HillConfig> {
+    pub fn with_starters() -> Self {
+        Self { starters: true, ..Self::default() }
+    }
+
+    pub fn resolve(self, key: &str, folder: &Path) -> anyhow::Result<HillConfig> {
         let is_plain = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_');
         ensure!((1..=40).contains(&key.len()) && key.chars().all(is_plain), "a key is 1 to 40 of a-z, 0-9, - and _");
         ensure!(!(self.unlimited && self.slots.is_some()), "an unlimited hill has no slots");
@@ -226,15 +127,4 @@ fn benchmark(path: &Path, rules: &Rules) -> anyhow::Result<Vec<Code>> {
         source.map_err(anyhow::Error::from).and_then(|source| Ok(rules.assemble(&source)?.warrior.code)).context(name)
     };
     (0..count).map(assemble).collect()
-}
-
-fn labelled(folder: &Path) -> anyhow::Result<Vec<Labelled>> {
-    let files = warrior_files(folder)?.into_iter().filter_map(|file| Some((strategy_label(&file, folder)?, file)));
-    let read = |(strategy, file): (String, PathBuf)| {
-        let source = std::fs::File::open(&file).and_then(read_source).with_context(|| file.display().to_string())?;
-        anyhow::Ok(Labelled { strategy, source })
-    };
-    let labelled: Vec<_> = files.map(read).try_collect()?;
-    ensure!(!labelled.is_empty(), "{} has no subfolder of warriors", folder.display());
-    Ok(labelled)
 }
