@@ -84,7 +84,10 @@ fn read_password() -> anyhow::Result<Password> {
 
 async fn verify(keeper: &Keeper, hill: &str, sample: Option<usize>) -> anyhow::Result<String> {
     let bar = progress_bar(0);
-    let progress = |done, all| bar.update(|state| (state.set_len(all as u64), state.set_pos(done as u64)).1);
+    let progress = |done, all| {
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+    };
     let (checked, faults) = keeper.verify(hill, sample, progress).await?;
     ensure!(faults.is_empty(), "{} of {checked} results differ:\n{}", faults.len(), faults.join("\n"));
     Ok(format!("all {checked} results came out the same"))

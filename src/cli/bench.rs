@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use serde_json::json;
 
+use super::files::Subject;
 use super::output::Format;
 use super::preset::PresetOptions;
 use super::{files, terminal};
-use crate::hill::{Cell, Column, Fighter, Local, Pairing, Preset, Schedule, Sheet, Urgency, Value, draw_seed};
+use crate::hill::{Cell, Column, Fighter, Local, Pairing, Schedule, Sheet, Urgency, Value, draw_seed};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,10 +27,7 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> anyhow::Result<()> {
-    let source =
-        files::source(&options.warrior).with_context(|| format!("cannot read {}", options.warrior.display()))?;
-    let rules = options.preset.rules(Preset::key_for(&source))?;
-    let warrior = files::subject(&options.warrior, &source, &rules)?;
+    let Subject { rules, warrior, .. } = Subject::load(&options.warrior, &options.preset)?;
     let opponents = files::load(&options.against, &rules)?;
 
     // Each opponent has placements of its own, so that their errors are independent.

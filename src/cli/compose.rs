@@ -22,10 +22,7 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     let (rules, key) = (options.preset.rules("94")?, options.preset.preset.as_deref().unwrap_or("94"));
     let read = || Brain::parse(&files::source(&options.brain)?);
     let brain = read().with_context(|| format!("cannot use {}", options.brain.display()))?;
-    let source = |role: &Role| {
-        files::source(&options.brain.with_file_name("").join(&role.file))
-            .with_context(|| format!("cannot read {}", role.file))
-    };
+    let source = |role: &Role| files::read(&options.brain.with_file_name("").join(&role.file));
     let sources: Vec<_> = brain.roles.iter().map(source).try_collect()?;
     let Composition { redcode, states, instructions, shortcuts } = compose(&brain, &sources, key, &rules)?;
     print(&redcode);

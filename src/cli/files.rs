@@ -4,25 +4,43 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use rayon::prelude::*;
 
+use super::preset::PresetOptions;
 use super::terminal::complain;
-use crate::hill::Rules;
+use crate::hill::{Preset, Rules};
 use crate::redcode::{Source, Warrior};
-use crate::service::{read_source, warrior_files};
+use crate::service::{Archive, read_source};
 
 /// A file, or standard input for `-`.
 pub fn source(file: &Path) -> io::Result<Source> {
     if file == "-" { read_source(io::stdin()) } else { read_source(File::open(file)?) }
 }
 
-/// The warrior that a command is about. Any error is shown in full.
-pub fn subject(file: &Path, source: &Source, rules: &Rules) -> anyhow::Result<Warrior> {
-    let refusal = |errors: crate::redcode::Diagnostics| {
-        anyhow::anyhow!("{} does not assemble\n{}", file.display(), errors.render(source))
-    };
-    Ok(rules.assemble(&source.without_passwords()).map_err(refusal)?.warrior)
+/// The same, with an error that names the file.
+pub fn read(file: &Path) -> anyhow::Result<Source> {
+    source(file).with_context(|| format!("cannot read {}", file.display()))
+}
+
+/// The warrior that a command is about.
+pub struct Subject {
+    pub source: Source,
+    /// Those of the preset named, or else of the source's `;redcode` line.
+    pub rules: Rules,
+    pub warrior: Warrior,
+}
+
+impl Subject {
+    /// Any error is shown in full.
+    pub fn load(file: &Path, preset: &PresetOptions) -> anyhow::Result<Self> {
+        let source = read(file)?;
+        let (rules, shown) = (preset.rules(Preset::key_for(&source))?, source.without_passwords());
+        match rules.assemble(&shown) {
+            Ok(assembly) => Ok(Self { source, rules, warrior: assembly.warrior }),
+            Err(errors) => bail!("{} does not assemble\n{}", file.display(), errors.render(&shown)),
+        }
+    }
 }
 
 /// Replaces a file in one step, so that an interruption leaves the old one.
@@ -41,16 +59,16 @@ pub struct Loaded {
     pub warrior: Warrior,
 }
 
-/// The warriors in these files and folders, in order. One that does not assemble is named and skipped.
+/// The warriors in these files, folders and zip files, in order. One that does not assemble is named and skipped.
 pub fn load(paths: &[PathBuf], rules: &Rules) -> anyhow::Result<Vec<Loaded>> {
-    let mut files = Vec::new();
-    for path in paths {
-        files.extend(warrior_files(path).with_context(|| format!("cannot read {}", path.display()))?);
-    }
-    let assemble = |file: &PathBuf| anyhow::Ok(rules.assemble(&source(file)?)?.warrior);
-    let warriors: Vec<_> = files.par_iter().map(assemble).collect();
+    let open = |path: &PathBuf| Archive::open(path).with_context(|| format!("cannot read {}", path.display()));
+    let archives: Vec<Archive> = paths.iter().map(open).collect::<Result<_, _>>()?;
+    let assemble = |source: io::Result<Source>| anyhow::Ok(rules.assemble(&source?.without_passwords())?.warrior);
+    let files = archives.into_iter().flatten().enumerate().par_bridge();
+    let mut warriors: Vec<_> = files.map(|(place, (file, source))| (place, file, assemble(source))).collect();
+    warriors.sort_by_key(|&(place, ..)| place);
     let mut loaded = Vec::new();
-    for (file, warrior) in files.into_iter().zip(warriors) {
+    for (_, file, warrior) in warriors {
         match warrior {
             Ok(warrior) => loaded.push(Loaded { file, warrior }),
             Err(error) => complain(&format!("skipped {}: {error}\n", file.display())),

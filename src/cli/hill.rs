@@ -19,6 +19,9 @@ pub struct Options {
     /// Slots, in place of the preset's
     #[arg(long, value_name = "N")]
     slots: Option<usize>,
+    /// Push nobody off, and give recursive scores too
+    #[arg(long, conflicts_with = "slots")]
+    unlimited: bool,
     /// Who goes: score, nearest, closest-pair or discriminant
     #[arg(long)]
     rule: Option<Rule>,
@@ -42,7 +45,7 @@ pub struct Options {
 
 pub fn run(options: Options) -> anyhow::Result<()> {
     let mut rules = options.preset.rules("diversity")?;
-    rules.slots = options.slots.or(rules.slots);
+    rules.slots = options.slots.or(rules.slots).filter(|_| !options.unlimited);
     rules.rule = options.rule.unwrap_or(rules.rule);
     rules.distance = options.distance.unwrap_or(rules.distance);
     rules.check()?;

@@ -1,6 +1,6 @@
 //! `corehill import`: seats an archive.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -40,13 +40,13 @@ async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<(
         Archive::open(&options.archive).with_context(|| format!("cannot import {}", options.archive.display()))?;
     let (config, bar) = (options.config.load()?, progress_bar(archive.len()));
     let (mut entered, mut known, mut skipped) = (0, 0, 0);
-    let report = |name: &str, imported| {
+    let report = |file: &Path, imported| {
         match imported {
             Imported::Queued => entered += 1,
             Imported::Known => known += 1,
             Imported::Skipped(reason) => {
                 skipped += 1;
-                bar.suspend(|| complain(&format!("skipped {name}: {reason}\n")));
+                bar.suspend(|| complain(&format!("skipped {}: {reason}\n", file.display())));
             }
         }
         bar.inc(1);

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Context;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::files::{self, Loaded};
+use super::files::{self, Loaded, Subject};
 use super::output::Format;
 use super::preset::PresetOptions;
-use crate::hill::{Column, Preset, Sheet, Value};
+use crate::hill::{Column, Sheet, Value};
 use crate::lab::lookalikes::{Behaviour, Index, Match, vote};
 use crate::service::strategy_label;
 
@@ -28,12 +27,11 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<()> {
-    let source = files::source(&options.file).with_context(|| format!("cannot read {}", options.file.display()))?;
-    let rules = options.preset.rules(Preset::key_for(&source))?;
-    let warrior = files::subject(&options.file, &source, &rules)?;
+    let Subject { rules, warrior, .. } = Subject::load(&options.file, &options.preset)?;
     let mut others = files::load(std::slice::from_ref(&options.among), &rules)?;
-    let itself = options.file.canonicalize().ok();
-    others.retain(|other| other.file.canonicalize().ok() != itself);
+    if let Ok(itself) = options.file.canonicalize() {
+        others.retain(|other| !other.file.canonicalize().is_ok_and(|other| other == itself));
+    }
     let behaviours: Vec<_> = others
         .par_iter()
         .map(|other| Behaviour::of(&other.warrior.code, rules.settings()))

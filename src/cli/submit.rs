@@ -56,7 +56,7 @@ pub fn client() -> ureq::Agent {
 }
 
 pub fn run(options: Options) -> anyhow::Result<()> {
-    let source = files::source(&options.file).with_context(|| format!("cannot read {}", options.file.display()))?;
+    let source = files::read(&options.file)?;
     let (client, server) = (client(), options.server.trim_end_matches('/'));
     let hill = options.hill.map(|key| format!("/hills/{key}")).unwrap_or_default();
     let url = format!("{server}/api{hill}/challenges?test={}&public={}", options.test, options.public);

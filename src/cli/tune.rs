@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use itertools::Itertools;
 
-use super::files;
+use super::files::{self, Subject};
 use super::search::SearchOptions;
 use super::terminal::print;
-use crate::hill::Preset;
 use crate::lab::tune::{Constant, Findings, Limits, Search, constants, rewrite};
 use crate::redcode::Source;
 use crate::web::reports::tuning_report;
@@ -36,9 +35,8 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         options.search.preset.rounds.is_none(),
         "tune picks its own rounds; --effort sets how long it searches"
     );
-    let source = files::source(&options.file).with_context(|| format!("cannot read {}", options.file.display()))?;
-    let (rules, constants) = (options.search.preset.rules(Preset::key_for(&source))?, constants(&source)?);
-    let name = files::subject(&options.file, &source, &rules)?.name;
+    let Subject { source, rules, warrior } = Subject::load(&options.file, &options.search.preset)?;
+    let constants = constants(&source)?;
     let opponents = options.search.opponents(&rules)?;
     let out = options.search.out.clone().unwrap_or("tuned".into());
     let (history, copy) = (out.join("runs.json"), out.join(options.file.file_name().context("name a file")?));
@@ -67,7 +65,7 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     files::write(&copy, tuned(&options.file, &source, &constants, &best.unwrap_or(original).values))?;
     runs.push(findings.clone());
     files::write(&history, serde_json::to_vec(&runs)?)?;
-    files::write(&report, tuning_report(&name, &runs, &constants, &search.positions))?;
+    files::write(&report, tuning_report(&warrior.name, &runs, &constants, &search.positions))?;
     let outcome = match best {
         None => "No position passed acceptance, so the original stands.".to_owned(),
         Some(best) if best.values == original.values => {

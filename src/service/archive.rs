@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
@@ -16,7 +17,7 @@ const MAX_ZIP_BYTES: u64 = 256 << 20;
 pub fn read_source(reader: impl Read) -> io::Result<Source> {
     // UTF-16 takes two bytes for each that counts.
     const LIMIT: usize = 2 * MAX_SOURCE_BYTES;
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(16 << 10);
     if reader.take(LIMIT as u64 + 1).read_to_end(&mut bytes)? > LIMIT {
         return Err(io::Error::other(format!("it is too large: a source may have {MAX_SOURCE_BYTES} bytes")));
     }
@@ -30,10 +31,10 @@ fn is_warrior(path: &Path) -> bool {
     !is_hidden && path.extension().is_some_and(known)
 }
 
-/// A file itself, or the `.red` and `.rc` files anywhere in a folder, in order of name.
-pub fn warrior_files(path: &Path) -> io::Result<Vec<PathBuf>> {
+/// A file itself, or the `.red` and `.rc` files anywhere in a folder.
+fn warrior_files(path: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+    for entry in WalkDir::new(path).follow_links(true) {
         let entry = entry?;
         if !entry.file_type().is_dir() && (entry.depth() == 0 || is_warrior(entry.path())) {
             files.push(entry.into_path());
@@ -42,54 +43,53 @@ pub fn warrior_files(path: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The name of the subfolder of `folder` that a file is in.
-pub fn strategy_label(file: &Path, folder: &Path) -> Option<String> {
-    Some(file.strip_prefix(folder).ok()?.parent()?.iter().next()?.to_string_lossy().into_owned())
+/// The name of the subfolder of `archive` that a file is in.
+pub fn strategy_label(file: &Path, archive: &Path) -> Option<String> {
+    Some(file.strip_prefix(archive).ok()?.parent()?.iter().next()?.to_string_lossy().into_owned())
 }
 
-/// The warriors of a folder or a zip file, in order of name. They are read one at a time.
+/// The warriors of a folder or a zip file, in order of name, or one warrior. They are read one at a time.
 pub struct Archive {
-    names: Vec<PathBuf>,
-    zip: Option<(ZipArchive<File>, Vec<usize>)>,
+    /// Each with its place in the zip file, if there is one.
+    files: std::vec::IntoIter<(PathBuf, usize)>,
+    zip: Option<ZipArchive<File>>,
 }
 
 impl Archive {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let archive = if path.is_file()
-            && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-        {
-            anyhow::ensure!(
-                path.metadata()?.len() <= MAX_ZIP_BYTES,
-                "a zip file may have at most {MAX_ZIP_BYTES} bytes"
-            );
+        let is_zip = path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        let (mut files, zip): (Vec<_>, _) = if is_zip {
+            ensure!(path.metadata()?.len() <= MAX_ZIP_BYTES, "a zip file may have at most {MAX_ZIP_BYTES} bytes");
             let zip = ZipArchive::new(File::open(path)?)?;
-            let named = |index| Some((PathBuf::from(&*zip.name_for_index(index)?.ok()?), index));
-            let mut entries: Vec<_> = (0..zip.len()).filter_map(named).filter(|(name, _)| is_warrior(name)).collect();
-            entries.sort();
-            let (names, indices) = entries.into_iter().unzip();
-            Self { names, zip: Some((zip, indices)) }
+            // Some Windows programs part folders by backslashes.
+            let name = |index| Some(zip.name_for_index(index)?.ok()?.replace('\\', "/"));
+            let files = (0..zip.len()).filter_map(|index| Some((path.join(name(index)?), index)));
+            (files.filter(|(file, _)| is_warrior(file)).collect(), Some(zip))
         } else {
-            Self { names: warrior_files(path)?, zip: None }
+            (warrior_files(path)?.into_iter().zip(0..).collect(), None)
         };
-        anyhow::ensure!(!archive.is_empty(), "it holds no .red or .rc file");
-        anyhow::ensure!(archive.len() <= MAX_FILES, "an archive may hold at most {MAX_FILES} warriors");
-        Ok(archive)
-    }
-
-    pub fn len(&self) -> usize {
-        self.names.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
-    }
-
-    /// A warrior's file name and its source.
-    pub fn read(&mut self, index: usize) -> (String, io::Result<Source>) {
-        let source = match &mut self.zip {
-            Some((zip, indices)) => zip.by_index(indices[index]).map_err(io::Error::from).and_then(read_source),
-            None => File::open(&self.names[index]).and_then(read_source),
-        };
-        (self.names[index].display().to_string(), source)
+        ensure!(!files.is_empty(), "it holds no .red or .rc file");
+        ensure!(files.len() <= MAX_FILES, "an archive may hold at most {MAX_FILES} warriors");
+        files.sort();
+        Ok(Self { files: files.into_iter(), zip })
     }
 }
+
+impl Iterator for Archive {
+    type Item = (PathBuf, io::Result<Source>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (file, index) = self.files.next()?;
+        let source = match &mut self.zip {
+            Some(zip) => zip.by_index(index).map_err(io::Error::from).and_then(read_source),
+            None => File::open(&file).and_then(read_source),
+        };
+        Some((file, source))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.files.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Archive {}

@@ -1,5 +1,6 @@
 //! Seating an archive of warriors.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,17 +34,16 @@ impl Keeper {
         &self,
         hill: &str,
         config: &Config,
-        mut archive: Archive,
+        archive: Archive,
         is_public: bool,
         fighter: Arc<dyn Fighter>,
-        mut report: impl FnMut(&str, Imported),
+        mut report: impl FnMut(&Path, Imported),
     ) -> anyhow::Result<()> {
         let referee = self.referee_unless_served(hill, config, fighter).await?;
         let rules = self.rules(hill).await?;
         ensure!(self.store.is_served(hill).await?, "the running server's config does not have this hill");
         ensure!(!self.store.is_paused(hill).await?, "the hill is paused; resume it first");
-        for index in 0..archive.len() {
-            let (name, source) = archive.read(index);
+        for (file, source) in archive {
             let submission = |source: Source| Submission { is_public, ..Submission::of(source) };
             let prepared = source
                 .map_err(|error| Error::Invalid(error.to_string()))
@@ -54,7 +54,7 @@ impl Keeper {
                 Err(error) => Imported::Skipped(error.to_string()),
             };
             self.wait_for_queue(hill, AHEAD, referee.as_deref()).await?;
-            report(&name, outcome);
+            report(&file, outcome);
         }
         self.wait_for_queue(hill, 0, referee.as_deref()).await
     }

@@ -37,7 +37,7 @@ use ipnet::IpNet;
 use tokio::sync::{Mutex, watch};
 
 pub use accounts::{SESSION_LIFE, Viewer};
-pub use archive::{Archive, read_source, strategy_label, warrior_files};
+pub use archive::{Archive, read_source, strategy_label};
 pub use board::Board;
 pub use config::{Config, HillConfig, MailConfig};
 pub use error::{Error, Result};

@@ -26,6 +26,8 @@ fn an_import_obeys_no_commands_and_resumes_with_or_without_a_server() {
     }
     writer.finish().unwrap();
 
+    assert!(output(&format!("hill --preset nano --unlimited --table recursive {}", zip.display())).contains("Old"));
+
     let server = Server::start(folder.path(), NANO);
     server.verdict(&server.submit("nano", ANN));
     let (_, out, errors) = corehill(&format!("import nano {} {data}", zip.display()), "");

@@ -120,11 +120,6 @@ impl HillTable {
 
 /// Every warrior must assemble: to skip one would quietly change all the distances.
 fn benchmark(path: &Path, rules: &Rules) -> anyhow::Result<Vec<Code>> {
-    let mut archive = Archive::open(path)?;
-    let count = archive.len();
-    let assemble = |index| {
-        let (name, source) = archive.read(index);
-        source.map_err(anyhow::Error::from).and_then(|source| Ok(rules.assemble(&source)?.warrior.code)).context(name)
-    };
-    (0..count).map(assemble).collect()
+    let assemble = |source: std::io::Result<_>| anyhow::Ok(rules.assemble(&source?)?.warrior.code);
+    Archive::open(path)?.map(|(file, source)| assemble(source).with_context(|| file.display().to_string())).collect()
 }

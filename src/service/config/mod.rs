@@ -12,7 +12,7 @@ use ipnet::IpNet;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::archive::{Archive, read_source, strategy_label, warrior_files};
+use super::archive::{Archive, strategy_label};
 use super::limits::LimitsConfig;
 use super::lookalikes::Labelled;
 use crate::redcode::Password;
@@ -116,12 +116,11 @@ impl Config {
 }
 
 fn labelled(folder: &Path) -> anyhow::Result<Vec<Labelled>> {
-    let files = warrior_files(folder)?.into_iter().filter_map(|file| Some((strategy_label(&file, folder)?, file)));
-    let read = |(strategy, file): (String, PathBuf)| {
-        let source = std::fs::File::open(&file).and_then(read_source).with_context(|| file.display().to_string())?;
-        anyhow::Ok(Labelled { strategy, source })
-    };
-    let labelled: Vec<_> = files.map(read).try_collect()?;
+    let mut labelled = Vec::new();
+    for (file, source) in Archive::open(folder)? {
+        let source = source.with_context(|| file.display().to_string())?;
+        labelled.extend(strategy_label(&file, folder).map(|strategy| Labelled { strategy, source }));
+    }
     ensure!(!labelled.is_empty(), "{} has no subfolder of warriors", folder.display());
     Ok(labelled)
 }
