@@ -105,6 +105,11 @@ impl Rules {
         &self.terms.settings
     }
 
+    /// Whether the lowest discriminant by this distance is pushed off.
+    pub fn goes_by_discriminant(&self, distance: Distance) -> bool {
+        self.rule == Rule::Discriminant && self.distance == distance && self.slots.is_some()
+    }
+
     /// The warriors in a fight, when the hill is full.
     fn warriors(&self) -> usize {
         self.melee.as_ref().and(self.slots).map_or(2, |slots| slots + 1)

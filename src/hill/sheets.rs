@@ -1,13 +1,11 @@
 //! The paper's tables.
 
-use std::ops::Range;
-
 use super::cell::Cell;
 use super::entrant::Named;
 use super::roster::Hill;
 use super::rules::{Distance, Rule, Rules};
 use super::sheet::{Column, Row, Sheet, Value};
-use super::verdict::{Departure, Reason, Verdict};
+use super::window::Window;
 
 const NEXT_TO_GO: &str = "next to go";
 
@@ -31,36 +29,6 @@ impl TableKind {
             _ => rules.melee.is_none(),
         };
         <Self as strum::VariantArray>::VARIANTS.iter().copied().filter(is_offered).collect()
-    }
-}
-
-/// The part of a table to show, by places from 0.
-#[derive(Clone, Debug)]
-pub struct Window {
-    /// Among the rows that `search` leaves.
-    pub rows: Range<usize>,
-    /// Of a table of pairs.
-    pub columns: Range<usize>,
-    /// Leaves the warriors with this in their name or author, in any case.
-    pub search: String,
-}
-
-impl Window {
-    pub const ALL: Self = Self { rows: 0..usize::MAX, columns: 0..usize::MAX, search: String::new() };
-
-    pub fn finds(&self, Named { name, author, .. }: &Named) -> bool {
-        self.search.is_empty()
-            || [name, author].iter().any(|text| text.to_lowercase().contains(&self.search.to_lowercase()))
-    }
-
-    /// The members of `order` that it shows, each with its place from 1.
-    pub fn rows(&self, hill: &Hill, order: &[usize]) -> Vec<(u64, usize)> {
-        let found = (1..).zip(order.iter().copied()).filter(|&(_, member)| self.finds(hill.named(member)));
-        found.take(self.rows.end).skip(self.rows.start).collect()
-    }
-
-    pub fn columns(&self, order: &[usize]) -> Vec<usize> {
-        order.iter().copied().take(self.columns.end).skip(self.columns.start).collect()
     }
 }
 
@@ -94,37 +62,6 @@ impl Sheet {
             who.into_iter().chain(results(cell, score)).collect::<Vec<_>>().into()
         };
         Self { title: title.to_owned(), columns, rows: cells.map(row).collect() }
-    }
-
-    /// The paper's summary, from each turn's number, verdict if it was a challenge, and departures. A star marks a
-    /// warrior that went because the challenger was its nearest. A challenger that failed is shown with its nearest
-    /// in brackets.
-    pub fn summary<'a>(turns: impl Iterator<Item = (u64, Option<&'a Verdict>, &'a [Departure])>) -> Self {
-        let row = |(number, verdict, departures): (u64, Option<&Verdict>, &[Departure])| {
-            let challenger = verdict.map(|verdict| &verdict.challenger);
-            let gone = |Departure { warrior, reason, .. }: &Departure| {
-                let mark = match reason {
-                    Reason::PushedOff { nearest: Some(nearest), .. } if Some(warrior) == challenger => {
-                        format!(" ({})", nearest.warrior.name)
-                    }
-                    Reason::PushedOff { rule: Rule::Score, .. } => String::new(),
-                    Reason::PushedOff { nearest: Some(nearest), .. } if Some(&nearest.warrior) == challenger => {
-                        " *".to_owned()
-                    }
-                    Reason::PushedOff { .. } => String::new(),
-                    other => format!(" [{}]", <&str>::from(other)),
-                };
-                format!("{}{mark}", warrior.name)
-            };
-            let rank = verdict
-                .filter(|verdict| verdict.entered())
-                .map_or(Value::Empty, |verdict| Value::Count(verdict.rank as u64));
-            let went = Value::Text(departures.iter().map(gone).collect::<Vec<_>>().join(", "));
-            vec![Value::Count(number), challenger.cloned().map_or(Value::Empty, Value::Warrior), rank, went].into()
-        };
-        let columns =
-            vec![Column::number("Turn"), Column::text("Challenger"), Column::number("Rank"), Column::text("Went")];
-        Self { title: "Summary".to_owned(), columns, rows: turns.map(row).collect() }
     }
 }
 
@@ -196,9 +133,7 @@ impl Hill {
             Column::number("Distance"),
         ];
         let lowest = self.table().loser(Rule::Discriminant, distance).filter(|_| self.members().len() > 1);
-        let decides = self.rules().rule == Rule::Discriminant
-            && self.rules().distance == distance
-            && self.rules().slots.is_some();
+        let decides = self.rules().goes_by_discriminant(distance);
         let row = |&(place, member): &(u64, usize)| {
             let (mut values, figures) = (self.heading(place, member), &self.table().figures[member]);
             values.push(figures.discriminant(distance).map_or(Value::Empty, |figure| Value::Figure(figure, 0)));

@@ -112,7 +112,10 @@ impl Machine {
             let State { role, next } = self.states[old];
             let renumber = |next: Option<usize>| {
                 let next = next?;
-                Some(*numbers.entry(classes[next]).or_insert_with(|| (order.push(next), order.len() - 1).1))
+                Some(*numbers.entry(classes[next]).or_insert_with(|| {
+                    order.push(next);
+                    order.len() - 1
+                }))
             };
             states.push(State { role, next: next.map(renumber) });
         }

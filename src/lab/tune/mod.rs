@@ -4,13 +4,14 @@
 //! more rounds each time that it comes up. One that is still the best after the last of those is finished: it is put to
 //! acceptance, and from then on yields positions that assign one constant anew.
 
+mod findings;
 mod marks;
 
 use std::collections::{BinaryHeap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+pub use findings::{Acceptance, Findings, Finish, Stop};
 pub use marks::{Constant, constants, rewrite};
-use serde::{Deserialize, Serialize};
 
 use super::Trial;
 use crate::hill::{Cell, Fighter, Local, Pairing, Rules};
@@ -32,16 +33,6 @@ pub struct Limits {
     pub floor: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
-pub enum Acceptance {
-    #[strum(to_string = "accepted")]
-    Accepted,
-    #[strum(to_string = "kills itself")]
-    KillsItself,
-    #[strum(to_string = "under the floor")]
-    UnderFloor,
-}
-
 pub struct Position {
     /// A value for each constant.
     pub values: Vec<i32>,
@@ -51,50 +42,6 @@ pub struct Position {
     /// How many of its neighbours it has offered, and where in their order it started.
     offered: u64,
     offset: u64,
-}
-
-/// A finished position.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Finish {
-    pub values: Vec<i32>,
-    /// On fresh placements.
-    pub score: f64,
-    pub acceptance: Acceptance,
-    /// The positions that there were by then.
-    pub positions: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
-pub enum Stop {
-    #[strum(to_string = "no position was left")]
-    Exhausted,
-    #[strum(to_string = "it reached the cap on positions")]
-    Positions,
-    #[strum(to_string = "it reached the cap on accepted positions")]
-    Accepted,
-    #[strum(to_string = "its time or its steps were up")]
-    Interrupted,
-}
-
-/// What a search has found. The first finish is the original's.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Findings {
-    pub names: Vec<String>,
-    pub finishes: Vec<Finish>,
-    pub positions: usize,
-    pub rounds: u64,
-    pub stop: Stop,
-}
-
-impl Findings {
-    pub fn accepted(&self) -> impl Iterator<Item = &Finish> {
-        self.finishes.iter().filter(|finish| finish.acceptance == Acceptance::Accepted)
-    }
-
-    /// The highest scorer of these; of equals, the first.
-    pub fn best<'a>(finishes: impl Iterator<Item = &'a Finish>) -> Option<&'a Finish> {
-        finishes.min_by(|a, b| b.score.total_cmp(&a.score))
-    }
 }
 
 pub struct Search<'a> {

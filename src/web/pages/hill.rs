@@ -1,94 +1,19 @@
 //! A hill's tables.
 
-use std::sync::Arc;
-
 use askama::Template;
 use axum::extract::{Path, Query, State};
 use strum::VariantArray;
 
+use super::tabs::{HillHead, Tab};
 use super::{Page, SheetPart, render};
-use crate::hill::{Clusters, Distance, Hill, Rule, TableKind, Window};
-use crate::service::{Board, Error, Past, Ring, Service};
+use crate::hill::{Clusters, Distance, Hill, Rule, Window};
+use crate::service::{Error, Past, Service};
 use crate::web::App;
 use crate::web::pictures::{self, Likeness, Marks, Picture};
-use crate::web::tables::{HillTable, MAX_SIDE, Part};
+use crate::web::tables::{MAX_SIDE, Part};
 
 const LIST_PAGE: usize = 100;
 const GRID_PAGE: usize = 50;
-
-#[derive(Clone, Copy, PartialEq, strum::Display, VariantArray)]
-pub enum Tab {
-    Standings,
-    Recursive,
-    Map,
-    Discriminants,
-    Distances,
-    Matrix,
-    History,
-    #[strum(to_string = "Hall of fame")]
-    HallOfFame,
-    #[strum(to_string = "What if")]
-    WhatIf,
-}
-
-impl Tab {
-    fn path(self) -> String {
-        if self == Self::Standings { String::new() } else { format!("/{self}").to_lowercase().replace(' ', "-") }
-    }
-
-    fn tables(self) -> &'static [HillTable] {
-        use HillTable::*;
-        use TableKind::*;
-        match self {
-            Self::Standings => &[Figures(Standings)],
-            Self::Recursive => &[Figures(Recursive)],
-            Self::Discriminants => &[Figures(Discriminant1), Figures(Discriminant2)],
-            Self::Distances => &[Figures(Distance1), Figures(Distance2)],
-            Self::Matrix | Self::Map | Self::WhatIf => &[Figures(Matrix)],
-            Self::History => &[Summary],
-            Self::HallOfFame => &[HallOfFame],
-        }
-    }
-
-    /// Whether it can show the hill after an earlier turn.
-    fn has_past(self) -> bool {
-        !matches!(self, Self::History | Self::HallOfFame | Self::WhatIf)
-    }
-}
-
-/// What stands above each of a hill's pages.
-#[derive(Template)]
-#[template(path = "parts/hill-head.html")]
-pub struct HillHead<'a> {
-    pub ring: &'a Ring,
-    /// As it stands now.
-    pub board: Arc<Board>,
-    pub tab: Tab,
-    /// The earlier turn that is being shown.
-    turn: Option<u32>,
-}
-
-impl<'a> HillHead<'a> {
-    pub async fn new(ring: &'a Ring, tab: Tab, turn: Option<u32>) -> Self {
-        Self { ring, board: ring.board().await, tab, turn: turn.filter(|_| tab.has_past()) }
-    }
-
-    /// Each tab that the hill has, with its link.
-    fn tabs(&self) -> impl Iterator<Item = (Tab, String)> {
-        let offered =
-            Tab::VARIANTS.iter().filter(|tab| tab.tables().iter().all(|table| table.is_offered_by(self.ring)));
-        offered
-            .map(|&tab| (tab, self.link(tab, &Part { turn: self.turn.filter(|_| tab.has_past()), ..Part::default() })))
-    }
-
-    fn link(&self, tab: Tab, part: &Part) -> String {
-        format!("/hills/{}{}?{}", self.ring.key, tab.path(), part.query()).trim_end_matches('?').to_owned()
-    }
-
-    fn at_turn(&self, turn: u32) -> String {
-        self.link(self.tab, &Part { turn: Some(turn), ..Part::default() })
-    }
-}
 
 #[derive(Template)]
 #[template(path = "hill.html")]
@@ -122,9 +47,9 @@ async fn show(service: &Service, key: &str, tab: Tab, part: Part) -> Page {
     let ring = service.ring(key)?;
     let head = HillHead::new(ring, tab, part.turn).await;
     let past = service.past(ring, head.turn).await?;
-    let is_grid = matches!(tab, Tab::Distances | Tab::Matrix);
-    let size = if is_grid { GRID_PAGE } else { LIST_PAGE };
-    let window = part.window(size, if is_grid { LIST_PAGE } else { MAX_SIDE });
+    let is_grid = tab.is_grid();
+    let (size, most) = if is_grid { (GRID_PAGE, LIST_PAGE) } else { (LIST_PAGE, MAX_SIDE) };
+    let window = part.window(size, most);
     let mut sheets = Vec::new();
     for table in tab.tables() {
         // A download is of the whole table, where that is not too large.
@@ -139,23 +64,7 @@ async fn show(service: &Service, key: &str, tab: Tab, part: Part) -> Page {
         (Past::Board(board), _) => board.hill.members().len(),
         (Past::Ranking(ranking), _) => ranking.len(),
     };
-    let (rows, columns, step) = (window.rows.start, window.columns.start, window.rows.len());
-    let moves = [
-        ("Previous", rows > 0, rows.saturating_sub(step), columns),
-        ("Next", rows + step < total && sheets[0].sheet.rows.len() == step, rows + step, columns),
-        ("Earlier columns", is_grid && columns > 0, rows, columns.saturating_sub(step)),
-        ("Later columns", is_grid && columns + step < total, rows, columns + step),
-    ];
-    let link = |(label, _, rows, columns): (&'static str, bool, usize, usize)| {
-        (
-            label,
-            head.link(
-                tab,
-                &Part { offset: Some(rows as u32), column_offset: is_grid.then_some(columns as u32), ..part.clone() },
-            ),
-        )
-    };
-    let pages = moves.into_iter().filter(|&(_, is_possible, ..)| is_possible).map(link).collect();
+    let pages = other_pages(&head, &part, &window, total, sheets[0].sheet.rows.len());
     let is_clustered = part.clustered.unwrap_or(true);
     let other_order = head.link(tab, &Part { clustered: Some(!is_clustered), ..part.clone() });
     let reorder = is_grid.then_some((
@@ -187,6 +96,28 @@ async fn show(service: &Service, key: &str, tab: Tab, part: Part) -> Page {
         sheets,
         pages,
     })
+}
+
+/// The label and the link of each page next to this one, which shows `shown` of `total` rows.
+fn other_pages(
+    head: &HillHead,
+    part: &Part,
+    window: &Window,
+    total: usize,
+    shown: usize,
+) -> Vec<(&'static str, String)> {
+    let (row, column, step, is_grid) = (window.rows.start, window.columns.start, window.rows.len(), head.tab.is_grid());
+    let link = |row: usize, column: usize| {
+        let column_offset = is_grid.then_some(column as u32);
+        head.link(head.tab, &Part { offset: Some(row as u32), column_offset, ..part.clone() })
+    };
+    let pages = [
+        (row > 0).then(|| ("Previous", link(row.saturating_sub(step), column))),
+        (row + step < total && shown == step).then(|| ("Next", link(row + step, column))),
+        (is_grid && column > 0).then(|| ("Earlier columns", link(row, column.saturating_sub(step)))),
+        (is_grid && column + step < total).then(|| ("Later columns", link(row, column + step))),
+    ];
+    pages.into_iter().flatten().collect()
 }
 
 /// The pictures that stand beside a tab's tables.

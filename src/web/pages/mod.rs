@@ -4,10 +4,12 @@ mod account;
 mod challenge;
 mod compare;
 mod feed;
+mod feedback;
 mod hill;
 mod home;
 mod notices;
 mod submit;
+mod tabs;
 mod warrior;
 mod what_if;
 

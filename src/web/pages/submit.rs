@@ -7,13 +7,13 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
-use super::{EstimatePart, Page, SheetPart, render};
-use crate::hill::Cell;
-use crate::redcode::{Diagnostic, Diagnostics, Directives, Password, Source};
-use crate::service::{Checked, Error, Outcome, Sender, Service, Starter, Submission, Viewer};
+use super::feedback::Feedback;
+use super::{Page, render};
+use crate::redcode::{Directives, Password, Source};
+use crate::service::{Error, Sender, Service, Starter, Submission, Viewer};
+use crate::web::App;
 use crate::web::highlight::Highlighted;
 use crate::web::refusal::status_of;
-use crate::web::{App, tables};
 
 /// The warrior that the first-warrior page teaches.
 const FIRST_WARRIOR: &str = "\
@@ -68,60 +68,6 @@ impl Form {
         // The text box may still hold the file that was refused before this one.
         form.source = file.map_or(form.source, |bytes| Source::from_bytes(&bytes));
         Ok(form)
-    }
-}
-
-/// A diagnostic, beside the line that it is about.
-struct Remark {
-    diagnostic: Diagnostic,
-    /// The line before, at and after the fault.
-    line: [String; 3],
-}
-
-fn remarks(diagnostics: Diagnostics, source: &Source) -> Vec<Remark> {
-    let remark = |diagnostic: Diagnostic| {
-        let line = diagnostic.place.map(|place| {
-            let mut characters = source.text().lines().nth(place.line - 1).unwrap_or_default().chars();
-            [place.column - 1, place.length, usize::MAX].map(|count| characters.by_ref().take(count).collect())
-        });
-        Remark { diagnostic, line: line.unwrap_or_default() }
-    };
-    diagnostics.0.into_iter().map(remark).collect()
-}
-
-/// What the server makes of a source.
-#[derive(Default)]
-struct Feedback {
-    refusal: Option<String>,
-    remarks: Vec<Remark>,
-    /// Of a source that assembles: a sentence, and the listing.
-    listing: Option<(String, Highlighted)>,
-    estimate: Option<EstimatePart>,
-    results: Option<SheetPart>,
-}
-
-impl Feedback {
-    fn of(checked: Checked, results: Option<Vec<Outcome>>, source: &Source) -> Self {
-        let mut summary =
-            format!("{} assembles for {}, with a length of {}.", checked.name, checked.hill, checked.code.len());
-        if let Some(results) = &results {
-            let score = results.iter().map(|outcome| outcome.cell).sum::<Cell>().percent_score();
-            summary += &format!(" Against {} public warriors it scores {score:.1} of 300.", results.len());
-        }
-        let results = results.map(|results| SheetPart::new(tables::outcomes(&results, false)));
-        Self {
-            refusal: None,
-            estimate: Some(EstimatePart { estimate: checked.estimate }),
-            remarks: remarks(checked.warnings, source),
-            listing: Some((summary, Highlighted::of(&checked.listing))),
-            results,
-        }
-    }
-
-    fn refused(error: Error, source: &Source) -> Self {
-        let refusal = Some(error.to_string());
-        let remarks = if let Error::Assembly(diagnostics) = error { remarks(diagnostics, source) } else { Vec::new() };
-        Self { refusal, remarks, ..Self::default() }
     }
 }
 

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::{Path, Query, State};
 use strum::VariantArray;
 
-use super::hill::{HillHead, Tab};
+use super::tabs::{HillHead, Tab};
 use super::{Page, SheetPart, render};
 use crate::hill::{Distance, Hill, Rule, TableKind, Window};
 use crate::service::{Sender, Supposition, WhatIf};

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::plot::{Labeller, Scale, WIDTH, extent};
 use super::{Form, Picture, Point, label, label_room};
-use crate::hill::{Clusters, Column, Distance, Hill, Rule, Sheet, Value};
+use crate::hill::{Clusters, Column, Distance, Hill, Sheet, Value};
 
 /// A larger hill is drawn by its best.
 const MAX_DRAWN: usize = 200;
@@ -80,8 +80,7 @@ impl<'a> Likeness<'a> {
     pub fn score_against_distance(&self) -> Picture {
         let figures = |&member: &usize| [self.nearest(member).1, self.hill.table().figures[member].score as f64];
         let values: Vec<Point> = self.members.iter().map(figures).collect();
-        let rules = self.hill.rules();
-        let decides = rules.rule == Rule::Discriminant && rules.distance == self.distance && rules.slots.is_some();
+        let decides = self.hill.rules().goes_by_discriminant(self.distance);
         let caption = format!(
             "Up is strong, and right is unlike any other. Along each curve the discriminant is the same. {}",
             if decides { "Whoever is on the lowest curve goes." } else { "The bold one is the lowest." }
