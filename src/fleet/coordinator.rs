@@ -2,18 +2,17 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use async_nats::jetstream::{self, consumer::pull, stream};
+use async_nats::jetstream;
 use futures_util::StreamExt;
 use tokio::runtime::{Handle, Runtime};
 use tracing::{error, warn};
 
+use super::attendance::Attendance;
 use super::link::Link;
-use super::protocol::{
-    ACK_WAIT, Answer, BEAT, Batch, ENGINE, STREAM, engine_name, presence_subject, queue_name, queue_subject,
-};
+use super::protocol::{ACK_WAIT, Answer, BEAT, Batch, ENGINE, queue_name, queue_subject};
 use crate::hill::{Cell, Fighter, Local, OnCell, Pairing, Terms, Urgency};
 use crate::mars::FightError;
 
@@ -30,7 +29,7 @@ pub struct Coordinator {
     /// Its own, since a fighter is called from threads that may or may not be in another.
     runtime: Option<Runtime>,
     client: async_nats::Client,
-    last_beat: Arc<Mutex<Option<Instant>>>,
+    attendance: Attendance,
     is_distrusted: AtomicBool,
 }
 
@@ -44,10 +43,10 @@ impl Coordinator {
     /// Waits a moment to hear from a worker, but needs none, and no broker either. Not for use inside a runtime.
     pub fn start(link: &Link) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-        let (client, last_beat) = (runtime.block_on(link.connect())?, Arc::default());
-        runtime.spawn(attend(client.clone(), Arc::clone(&last_beat)));
+        let (client, attendance) = (runtime.block_on(link.connect())?, Attendance::default());
+        runtime.spawn(attendance.clone().take(client.clone()));
         let (coordinator, start) =
-            (Self { runtime: Some(runtime), client, last_beat, is_distrusted: false.into() }, Instant::now());
+            (Self { runtime: Some(runtime), client, attendance, is_distrusted: false.into() }, Instant::now());
         while !coordinator.has_workers() && start.elapsed() < 3 * BEAT {
             std::thread::sleep(BEAT / 50);
         }
@@ -55,8 +54,7 @@ impl Coordinator {
     }
 
     pub fn has_workers(&self) -> bool {
-        let last_beat = *self.last_beat.lock().expect("noting a time does not panic");
-        !self.is_distrusted.load(Relaxed) && last_beat.is_some_and(|beat| beat.elapsed() < 4 * BEAT)
+        !self.is_distrusted.load(Relaxed) && self.attendance.has_workers()
     }
 
     fn handle(&self) -> &Handle {
@@ -108,14 +106,15 @@ impl Coordinator {
         (receiver, task)
     }
 
-    /// Whether an answer is of the right shape, and a sample of it comes out the same here.
-    fn audit(&self, terms: &Terms, pairings: &[Pairing], cells: &[Cell]) -> Result<bool, FightError> {
-        let mut is_right = cells.len() == pairings.len()
-            && cells.iter().all(|cell| cell.rounds() == u64::from(terms.rounds_per_cell()));
-        for (&pairing, &cell) in pairings.iter().zip(cells).filter(|_| fastrand::u32(..AUDIT) == 0) {
-            is_right &= terms.play(pairing)? == cell;
+    /// `None` if the workers have had their chance.
+    fn wait_for(&self, answers: &mpsc::Receiver<Answer>) -> Option<Answer> {
+        let start = Instant::now();
+        loop {
+            match answers.recv_timeout(BEAT) {
+                Err(RecvTimeoutError::Timeout) if self.has_workers() && start.elapsed() < PATIENCE => {}
+                answer => return answer.ok(),
+            }
         }
-        Ok(is_right)
     }
 }
 
@@ -130,88 +129,52 @@ impl Fighter for Coordinator {
         if !self.has_workers() {
             return Local.play(terms, pairings, urgency, on_cell);
         }
-        let cycles = u64::from(terms.rounds_per_cell()).saturating_mul(terms.settings.max_cycles);
-        let size =
-            (BATCH_CYCLES / cycles).min(BATCH_INSTRUCTIONS / u64::from(2 * terms.settings.max_length)).max(1) as usize;
-        let batches: Vec<Range<usize>> =
-            (0..pairings.len()).step_by(size).map(|start| start..pairings.len().min(start + size)).collect();
+        let batches = batches(terms, pairings.len());
         let (answers, _exchange) = self.dispatch(terms, pairings, &batches, urgency);
         let mut results: Vec<Option<Vec<Cell>>> = vec![None; batches.len()];
-        let (mut is_helping, mut last_answer, mut open) = (false, Instant::now(), batches.len());
+        let (mut is_helping, mut open) = (false, batches.len());
         while let Some(last) = results[..open].iter().rposition(Option::is_none) {
             open = last + 1;
-            let Answer { number, cells } = match answers.recv_timeout(if is_helping { Duration::ZERO } else { BEAT }) {
-                // An answer that comes twice counts once.
-                Ok(answer) if !matches!(results.get(answer.number), Some(None)) => continue,
-                Ok(answer) if self.audit(terms, &pairings[batches[answer.number].clone()], &answer.cells)? => answer,
-                Ok(_) => {
-                    error!(
-                        "a worker gave a wrong result: all fights stay here until a restart; run `corehill admin verify`"
-                    );
-                    self.is_distrusted.store(true, Relaxed);
-                    return Local.play_all(terms, pairings);
-                }
+            let answer = if is_helping { answers.try_recv().ok() } else { self.wait_for(&answers) };
+            is_helping |= answer.is_none();
+            let Answer { number, cells } = match answer {
                 // From the far end of the queue, to keep out of the workers' way.
-                Err(_) if is_helping => {
-                    Answer { number: last, cells: Local.play_all(terms, &pairings[batches[last].clone()])? }
-                }
-                Err(silence) => {
-                    is_helping = silence == mpsc::RecvTimeoutError::Disconnected
-                        || !self.has_workers()
-                        || last_answer.elapsed() > PATIENCE;
-                    continue;
+                None => Answer { number: last, cells: Local.play_all(terms, &pairings[batches[last].clone()])? },
+                // An answer that comes twice counts once.
+                Some(answer) if results.get(answer.number) != Some(&None) => continue,
+                Some(answer) => {
+                    if !audit(terms, &pairings[batches[answer.number].clone()], &answer.cells)? {
+                        error!(
+                            "a worker gave a wrong result, so none is used until a restart; run `corehill admin verify HILL`"
+                        );
+                        self.is_distrusted.store(true, Relaxed);
+                        // Its other results go too. `on_cell` has had some of them, and is not told twice.
+                        return Local.play_all(terms, pairings);
+                    }
+                    answer
                 }
             };
             batches[number].clone().zip(&cells).for_each(|(place, &cell)| on_cell(place, cell));
-            (results[number], last_answer) = (Some(cells), Instant::now());
+            results[number] = Some(cells);
         }
         Ok(results.into_iter().flatten().flatten().collect())
     }
 }
 
-/// Keeps the queues in being, and notes when a worker was last heard.
-async fn attend(client: async_nats::Client, last_beat: Arc<Mutex<Option<Instant>>>) {
-    loop {
-        let listen = async {
-            let mut beats = client.subscribe(presence_subject()).await?;
-            declare(&client).await?;
-            // After a silence the broker may have lost its queues.
-            while let Ok(Some(_)) = tokio::time::timeout(4 * BEAT, beats.next()).await {
-                *last_beat.lock().expect("noting a time does not panic") = Some(Instant::now());
-            }
-            anyhow::Ok(())
-        };
-        if let Err(error) = listen.await {
-            warn!(%error, "the broker has no work queue for us; fighting here");
-            tokio::time::sleep(4 * BEAT).await;
-        }
-    }
+/// Cuts so many pairings into runs.
+fn batches(terms: &Terms, pairings: usize) -> Vec<Range<usize>> {
+    let cycles = u64::from(terms.rounds_per_cell()).saturating_mul(terms.settings.max_cycles);
+    let size =
+        (BATCH_CYCLES / cycles).min(BATCH_INSTRUCTIONS / u64::from(2 * terms.settings.max_length)).max(1) as usize;
+    (0..pairings).step_by(size).map(|start| start..pairings.min(start + size)).collect()
 }
 
-async fn declare(client: &async_nats::Client) -> anyhow::Result<()> {
-    let config = stream::Config {
-        name: STREAM.into(),
-        description: Some(engine_name()),
-        subjects: vec![queue_subject("*")],
-        retention: stream::RetentionPolicy::WorkQueue,
-        // Batches hold secret code, and one that has waited this long has been played at home.
-        max_age: Duration::from_secs(600),
-        ..Default::default()
-    };
-    let queues = jetstream::new(client.clone());
-    let stream = queues.get_or_create_stream(config.clone()).await?;
-    if stream.cached_info().config.description != config.description {
-        queues.update_stream(config).await?;
+/// Whether an answer is of the right shape, and a sample of it comes out the same here.
+fn audit(terms: &Terms, pairings: &[Pairing], cells: &[Cell]) -> Result<bool, FightError> {
+    let mut is_right =
+        cells.len() == pairings.len() && cells.iter().all(|cell| cell.rounds() == u64::from(terms.rounds_per_cell()));
+    for (&pairing, &cell) in pairings.iter().zip(cells).filter(|_| fastrand::u32(..AUDIT) == 0) {
+        is_right &= terms.play(pairing)? == cell;
     }
-    for name in [Urgency::Live, Urgency::Bulk].map(queue_name) {
-        let config = pull::Config {
-            durable_name: Some(name.into()),
-            filter_subject: queue_subject(name),
-            ack_wait: ACK_WAIT,
-            max_deliver: 5,
-            ..Default::default()
-        };
-        stream.get_or_create_consumer(name, config).await?;
-    }
-    Ok(())
+    Ok(is_right)
 }

@@ -4,6 +4,7 @@
 //! and acknowledges it, and JetStream gives it to another if that takes too long. Fights are deterministic, so whatever
 //! else goes wrong is mended by playing the batch again at home.
 
+mod attendance;
 mod coordinator;
 mod link;
 mod protocol;
