@@ -39,17 +39,19 @@ pub fn is_code(line: &str) -> bool {
     (0..pieces.len().min(3)).any(starts_at)
 }
 
+/// "From", as Outlook heads the mail being answered in its commonest languages.
+const FROM: [&str; 13] =
+    ["From", "Von", "De", "Van", "Da", "Fra", "Från", "Od", "От", "Lähettäjä", "发件人", "差出人", "보낸 사람"];
+
 /// Outlook puts the mail being answered below, unquoted, under a line or a block of headers.
 fn starts_history(lines: &[&str]) -> bool {
-    let is_header = |at: usize| {
-        lines
-            .get(at)
-            .and_then(|line| line.split_once(": "))
-            .is_some_and(|(name, _)| name.chars().all(char::is_alphabetic))
+    let header = |at: usize| {
+        let name = lines.get(at).filter(|line| !is_code(line))?.split_once([':', '：'])?.0.trim_matches([' ', '*']);
+        name.chars().all(|c| c.is_alphabetic() || c == ' ' || c == '-').then_some(name)
     };
     let is_rule = lines[0].starts_with("-----") || lines[0].starts_with("_____");
-    is_rule && is_header(1) && is_header(2)
-        || lines[0].starts_with("From: ") && lines.get(1).is_some_and(|line| line.starts_with("Sent: "))
+    let is_from = header(0).is_some_and(|name| FROM.contains(&name));
+    (is_rule || is_from) && header(1).is_some() && header(2).is_some() || is_from && header(1) == Some("Sent")
 }
 
 /// Only what the writer wrote this time.

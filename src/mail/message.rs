@@ -22,6 +22,8 @@ pub struct Item {
 pub struct Message {
     pub envelope: Envelope,
     pub items: Vec<Item>,
+    /// Whether `;redcode` stands anywhere in it, even where nothing is read.
+    pub has_redcode: bool,
 }
 
 impl Message {
@@ -66,8 +68,14 @@ impl Message {
         Some(Self {
             envelope: Envelope { digest: digest.finalize().to_vec(), token: None, address: address.to_owned(), thread },
             items,
+            has_redcode: has_redcode(&message),
         })
     }
+}
+
+fn has_redcode(message: &mail_parser::Message) -> bool {
+    let is_in = |bytes: &[u8]| bytes.windows(8).any(|window| window.eq_ignore_ascii_case(b";redcode"));
+    message.parts.iter().any(|part| is_in(part.contents()))
 }
 
 fn references(message: &mail_parser::Message) -> Vec<String> {
@@ -97,7 +105,8 @@ fn items(message: &mail_parser::Message, subject: &str) -> Vec<Item> {
                 && directives.key.is_some();
             Item { is_warrior: has_code(&source) || has_lost_code, is_typed: true, source }
         });
-    let asks_for_help = ["help", "koth help"].contains(&&*subject.trim().to_lowercase());
+    let is_help = |text: &str| ["help", "koth help"].iter().any(|help| text.trim().eq_ignore_ascii_case(help));
+    let asks_for_help = is_help(subject) || texts.typed.text().trim_start().lines().next().is_some_and(is_help);
     let help = asks_for_help.then(|| Item { source: Source::new(";help"), is_warrior: false, is_typed: true });
     let mut items: Vec<Item> = help.into_iter().chain(typed).collect();
     items.extend(files.into_iter().map(|source| Item { source, is_warrior: true, is_typed: false }));

@@ -10,9 +10,12 @@ use crate::redcode::{Diagnostics, Directives};
 use crate::service::{Checked, Delivery, Error, Result, Service, Submission, Viewer};
 
 const MAX_ITEMS: usize = 20;
+const NOTHING_FOUND: &str = "\
+Nothing was done. Quoted and forwarded text is not read, so paste the warrior
+into the message itself, or attach it as plain text.";
 
 /// When this succeeds, the message is on disk or has been before.
-pub async fn receive(service: &Service, Message { envelope, items }: Message) -> Result<()> {
+pub async fn receive(service: &Service, Message { envelope, items, has_redcode }: Message) -> Result<()> {
     let Some(mut delivery) = service.deliver(envelope).await? else { return Ok(()) };
     let mut answer = Vec::new();
     if items.iter().filter(|item| item.is_warrior).count() > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
@@ -37,10 +40,12 @@ pub async fn receive(service: &Service, Message { envelope, items }: Message) ->
     }
     // A `;redcode` line that asks for nothing is someone trying. A message with no sign of that is not answered.
     let has_warrior = items.iter().any(|item| item.is_warrior);
-    let is_lost = !has_warrior && answer.is_empty() && all.iter().any(|directives| directives.key.is_some());
-    if is_lost || all.iter().any(|directives| directives.wants_help) {
+    if all.iter().any(|directives| directives.wants_help) {
         answer.push(report::help(service));
+    } else if !has_warrior && answer.is_empty() && has_redcode {
+        answer.extend([NOTHING_FOUND.to_owned(), report::help(service)]);
     }
+    tracing::info!(has_warrior, has_answer = !answer.is_empty(), "a mail came");
     let reply = |refused: Vec<(Named, Error)>| {
         answer.extend(refused.iter().map(|(warrior, error)| format!("{} was not entered. {error}", warrior.name)));
         (!answer.is_empty()).then(|| answer.iter().map(|part| part.trim_end()).join("\n\n"))
@@ -54,7 +59,11 @@ fn share_out(service: &Service, items: &[Item], all: &[Directives]) -> Vec<Direc
     let hill = |at: usize| all[at].key.as_ref().map(|key| service.ring(key).map_or(key, |ring| &ring.key));
     let (warriors, commands): (Vec<usize>, Vec<usize>) = (0..items.len()).partition(|&at| items[at].is_warrior);
     let mut shared = all.to_vec();
-    for command in commands {
+    for &command in &commands {
+        // Lines above the first `;redcode` line may well belong with those below it.
+        if let (None, Some(&next)) = (&all[command].key, commands.iter().find(|&&other| other == command + 1)) {
+            shared[command].adopt(&all[next]);
+        }
         let is_meant = |&&warrior: &&usize| hill(warrior).zip(hill(command)).is_none_or(|(own, other)| own == other);
         for &warrior in warriors.iter().filter(is_meant) {
             let kills = std::mem::take(&mut shared[command].kills);

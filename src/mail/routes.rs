@@ -124,7 +124,10 @@ impl Door {
         let (_place, sender) = (self.reading.acquire().await, sender.map(str::to_owned));
         let message =
             tokio::task::spawn_blocking(move || Message::read(&raw, sender.as_deref())).await.map_err(Error::from)?;
-        let Some(mut message) = message else { return Ok("ignored\n") };
+        let Some(mut message) = message else {
+            tracing::info!("a mail was ignored: it is a bounce or an automatic reply, or has no sender");
+            return Ok("ignored\n");
+        };
         message.envelope.token = token;
         receive(&self.service, message).await?;
         Ok("stored\n")

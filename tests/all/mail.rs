@@ -115,7 +115,9 @@ async fn commands_are_answered_and_only_the_password_grants_rights() {
         (ann("hunter3", ";kill Imp"), "not the password"),
         (ann("hunter3", ";newpasswd hunter4"), "The password is unchanged"),
         (ann("hunter2", ";newpasswd hunter4"), "The password of Ann is changed"),
-        (ann("hunter4", ";kill Imp"), "Killed: Imp."),
+        (format!("---------- Forwarded message ---------\nFrom: Bob\nTo: Ann\n\n{IMP}"), "forwarded text is not read"),
+        ("Help\n\nSent from my phone".to_owned(), ";redcode-tiny"),
+        (format!(";kill Imp\n{}", ann("hunter4", "")), "Killed: Imp."),
     ] {
         let answer = app.answer(&body).await;
         assert!(answer.text.contains(wanted), "{body}: {}", answer.text);

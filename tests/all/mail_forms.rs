@@ -132,6 +132,8 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
         "-- \nAnn, who likes\nmov 0, 1",
         "\nSent from my phone\n\nOn Sat, 2 Jan 2027 at 10:00, Bob <b@example.org> wrote:\n> ;redcode-tiny\n> dat 0",
         "\n-----Original Message-----\nFrom: Bob\nSent: Saturday\n\n;redcode-tiny\ndat 0",
+        "\nFrom: Bob <b@example.org>\nDate: Saturday at 6:40 PM\nTo: Ann\n\n;redcode-tiny\ndat 0",
+        "\n*De :* Bob\n*Envoyé :* samedi\n*À :* Ann\n\n;redcode-tiny\ndat 0",
         "________________________________\nVon: Bob\nGesendet: Samstag\n\n;redcode-tiny\ndat 0",
     ] {
         gives_the_warrior(
