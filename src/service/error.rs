@@ -6,8 +6,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("There is no such hill. The hills are: {}.", known.join(", "))]
-    NoSuchHill { known: Vec<String> },
+    #[error("There is no hill `{key:.40}`. The hills are: {known}.")]
+    NoSuchHill { key: String, known: String },
+    #[error("No hill is named. Start with a line `;redcode-KEY`, where KEY is one of: {known}.")]
+    NoHillNamed { known: String },
     #[error("There is no such {0}.")]
     NotFound(&'static str),
     #[error("The warrior does not assemble.")]

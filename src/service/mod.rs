@@ -34,6 +34,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Context;
 use indexmap::IndexMap;
 use ipnet::IpNet;
+use itertools::Itertools;
 use tokio::sync::{Mutex, watch};
 
 pub use accounts::{SESSION_LIFE, Viewer};
@@ -143,10 +144,11 @@ impl Service {
     /// By its key, or else by an alias.
     pub fn ring(&self, key: &str) -> Result<&Arc<Ring>> {
         let by_alias = || self.rings().find(|ring| ring.aliases.iter().any(|alias| alias == key));
-        self.rings
-            .get(key)
-            .or_else(by_alias)
-            .ok_or_else(|| Error::NoSuchHill { known: self.rings.keys().cloned().collect() })
+        self.rings.get(key).or_else(by_alias).ok_or_else(|| Error::NoSuchHill { key: key.into(), known: self.keys() })
+    }
+
+    fn keys(&self) -> String {
+        self.rings.keys().join(", ")
     }
 
     /// The hill of something stored, if it is still served. An alias will not do: that hill may have other rules.
@@ -156,10 +158,10 @@ impl Service {
 
     /// The hill that a `;redcode` line's key names. With no key, the only hill if there is but one.
     fn ring_for(&self, key: Option<&str>) -> Result<&Arc<Ring>> {
-        match (key, self.rings.len()) {
-            (None | Some(""), 1) => Ok(&self.rings[0]),
-            (None, _) => Err(Error::NoSuchHill { known: self.rings.keys().cloned().collect() }),
-            (Some(key), _) => self.ring(key),
+        match key {
+            Some(key) if !key.is_empty() || self.ring(key).is_ok() => self.ring(key),
+            _ if self.rings.len() == 1 => Ok(&self.rings[0]),
+            _ => Err(Error::NoHillNamed { known: self.keys() }),
         }
     }
 

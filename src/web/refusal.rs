@@ -9,7 +9,7 @@ use crate::service::Error;
 
 pub fn status_of(error: &Error) -> StatusCode {
     match error {
-        Error::NoSuchHill { .. } | Error::NotFound(_) => StatusCode::NOT_FOUND,
+        Error::NoSuchHill { .. } | Error::NoHillNamed { .. } | Error::NotFound(_) => StatusCode::NOT_FOUND,
         Error::Assembly(_) | Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
         Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
         Error::Forbidden(_) => StatusCode::FORBIDDEN,

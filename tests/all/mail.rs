@@ -103,7 +103,8 @@ async fn commands_are_answered_and_only_the_password_grants_rights() {
     let ann = |password: &str, command: &str| format!(";redcode-nano\n;author Ann\n;password {password}\n{command}\n");
     for (body, wanted) in [
         (";help".to_owned(), ";redcode-tiny"),
-        (IMP.replace("nano", "mega"), "The hills are: nano, tiny"),
+        (IMP.replace("nano", "mega"), "no hill `mega`. The hills are: nano, tiny"),
+        (IMP.replace(";redcode-nano", ""), "No hill is named"),
         (format!("{IMP};test"), "Imp assembles for nano, with a length of 1. It was not entered"),
         (IMP.replace("nano", "nano test"), "Only a test: Imp enters"),
         (IMP.replace("0, 1", "0, far"), "`far` is not defined"),
