@@ -10,8 +10,11 @@ const feedback = find("#feedback", HTMLElement);
 let timer = 0;
 let latest = 0;
 
-/** @param {string} intent */
-async function ask(intent) {
+/**
+ * @param {string} intent
+ * @param {boolean} [isPressed] whether a button asked for it
+ */
+async function ask(intent, isPressed) {
   clearTimeout(timer);
   const body = new FormData(form);
   body.delete("password");
@@ -24,6 +27,8 @@ async function ask(intent) {
   if (!fresh) return;
   feedback.replaceChildren(...fresh.childNodes);
   makeSortable(feedback);
+  // On a phone the buttons are far below it.
+  if (isPressed) feedback.scrollIntoView({ block: "nearest" });
 }
 
 form.addEventListener("input", ({ target }) => {
@@ -32,13 +37,19 @@ form.addEventListener("input", ({ target }) => {
   timer = setTimeout(() => ask("check"), PAUSE_MS);
 });
 
+const hill = find("#hill", HTMLSelectElement);
+hill.addEventListener("change", async () => {
+  const fresh = await fetchPart("starters", `/submit?hill=${hill.value}`);
+  if (fresh) find("#starters", HTMLElement).replaceWith(fresh);
+});
+
 // A file stands in for the text, so typing again sets it aside.
 source.addEventListener("input", () => (find("#file", HTMLInputElement).value = ""));
 
 form.addEventListener("submit", (event) => {
   if (!(event.submitter instanceof HTMLButtonElement && event.submitter.value)) return;
   event.preventDefault();
-  void ask(event.submitter.value);
+  void ask(event.submitter.value, true);
 });
 
 if (source.value.trim() && !feedback.textContent?.trim()) void ask("check");

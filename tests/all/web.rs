@@ -94,3 +94,22 @@ async fn a_search_leaves_the_same_columns_of_the_matrix_as_rows() {
     app.enter("small", ";name Dodo\ndat 0").await;
     assert_eq!(app.get("/api/hills/small?q=dodo").await.json()["matrix"], serde_json::json!([[[10, 10, 0]]]));
 }
+
+#[tokio::test]
+async fn the_form_follows_the_source_unless_a_hill_is_chosen() {
+    let app = App::new("[hills.tiny]\n[hills.nano]").await;
+    assert!(!app.get("/submit").await.text.contains("selected"));
+    for (chosen, marker, hill) in [("", ";redcode-nano", "nano"), ("", "", "tiny"), ("tiny", ";redcode-nano", "tiny")] {
+        let source = format!("{marker}\njmp 0");
+        let fields = [("hill", chosen), ("source", &source), ("intent", "check")];
+        app.form(&fields.map(|(name, value)| (name, value.as_bytes())))
+            .await
+            .says(200, &format!("assembles for {hill}"));
+    }
+}
+
+#[tokio::test]
+async fn a_mistyped_option_enters_nothing() {
+    let app = App::new(SMALL).await;
+    app.send(axum::http::Request::post("/api/hills/small/challenges?tset=true"), "jmp 0").await.says(400, "`tset`");
+}

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use super::{Download, TableResponse};
+use super::{Download, TableResponse, submission};
 use crate::hill::Verdict;
-use crate::redcode::{Diagnostics, Source};
+use crate::redcode::Diagnostics;
 use crate::service::{self, Outcome, Progress, Result, Sender, Submission, Time, Viewer};
 use crate::web::extract::Id;
 use crate::web::{App, tables};
@@ -75,13 +75,13 @@ pub struct Waiting {
     wait: u32,
 }
 
-impl Waiting {
-    fn patience(&self) -> Duration {
-        Duration::from_secs(MAX_WAIT_SECONDS.min(self.wait.into()))
-    }
+fn patience(seconds: u32) -> Duration {
+    Duration::from_secs(MAX_WAIT_SECONDS.min(seconds.into()))
 }
 
 #[derive(Deserialize, IntoParams)]
+// A mistyped `test` must not make a real entry.
+#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Manner {
     /// Let everyone read the source.
@@ -90,30 +90,22 @@ pub struct Manner {
     /// Show the verdict, but change nothing.
     #[serde(default)]
     test: bool,
+    /// Seconds to wait for the verdict before answering, up to 30.
+    #[serde(default)]
+    wait: u32,
 }
 
-impl Manner {
-    fn submission(&self, hill: Option<String>, viewer: Option<Viewer>, body: &[u8]) -> Submission {
-        Submission {
-            hill,
-            viewer,
-            is_public: self.public,
-            is_test: self.test,
-            ..Submission::of(Source::from_bytes(body))
-        }
-    }
-}
-
-async fn submit(service: &App, submission: Submission, sender: &Sender, waiting: &Waiting) -> Result<Response> {
-    let accepted = service.submit(submission, sender).await?;
-    let progress = service.progress(accepted.challenge, waiting.patience()).await?;
+async fn submit(service: &App, submission: Submission, manner: &Manner, sender: &Sender) -> Result<Response> {
+    let accepted =
+        service.submit(Submission { is_public: manner.public, is_test: manner.test, ..submission }, sender).await?;
+    let progress = service.progress(accepted.challenge, patience(manner.wait)).await?;
     let view = ChallengeView { warnings: accepted.warnings, ..progress.into() };
     Ok((StatusCode::ACCEPTED, [(header::LOCATION, format!("/api/challenges/{}", view.id))], Json(view)).into_response())
 }
 
 /// Challenges a hill, whatever the source's `;redcode` line says.
 #[utoipa::path(
-    post, path = "/hills/{key}/challenges", params(("key" = String, Path), Manner, Waiting),
+    post, path = "/hills/{key}/challenges", params(("key" = String, Path), Manner),
     request_body(content = String, content_type = "text/plain", example = ";name Imp\nmov 0, 1\n"),
     responses((status = 202, description = "It is stored", body = ChallengeView)),
 )]
@@ -121,29 +113,27 @@ pub async fn submit_to_hill(
     State(service): State<App>,
     Path(key): Path<String>,
     Query(manner): Query<Manner>,
-    Query(waiting): Query<Waiting>,
     sender: Sender,
     viewer: Option<Viewer>,
     body: Bytes,
 ) -> Result<Response> {
-    submit(&service, manner.submission(Some(key), viewer, &body), &sender, &waiting).await
+    submit(&service, submission(Some(key), viewer, &body), &manner, &sender).await
 }
 
 /// Challenges the hill that the source's `;redcode` line names.
 #[utoipa::path(
-    post, path = "/challenges", params(Manner, Waiting),
+    post, path = "/challenges", params(Manner),
     request_body(content = String, content_type = "text/plain", example = ";redcode-nano\n;name Imp\nmov 0, 1\n"),
     responses((status = 202, description = "It is stored", body = ChallengeView)),
 )]
 pub async fn submit_challenge(
     State(service): State<App>,
     Query(manner): Query<Manner>,
-    Query(waiting): Query<Waiting>,
     sender: Sender,
     viewer: Option<Viewer>,
     body: Bytes,
 ) -> Result<Response> {
-    submit(&service, manner.submission(None, viewer, &body), &sender, &waiting).await
+    submit(&service, submission(None, viewer, &body), &manner, &sender).await
 }
 
 /// A challenge, and its verdict once it has one.
@@ -153,7 +143,7 @@ pub async fn show_challenge(
     Id(id): Id,
     Query(waiting): Query<Waiting>,
 ) -> Result<Json<ChallengeView>> {
-    Ok(Json(service.progress(id, waiting.patience()).await?.into()))
+    Ok(Json(service.progress(id, patience(waiting.wait)).await?.into()))
 }
 
 /// A challenge's results, as a table.

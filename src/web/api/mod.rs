@@ -24,8 +24,8 @@ use utoipa_axum::routes;
 use super::App;
 use super::refusal::dressed;
 use crate::hill::{Rule, Sheet};
-use crate::redcode::Diagnostics;
-use crate::service::Error;
+use crate::redcode::{Diagnostics, Source};
+use crate::service::{Error, Submission, Viewer};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -86,6 +86,10 @@ fn complete(document: &mut openapi::OpenApi) {
                 .extend(["4XX", "503"].map(|status| (status.to_owned(), refusal.clone().into())));
         }
     }
+}
+
+fn submission(hill: Option<String>, viewer: Option<Viewer>, body: &[u8]) -> Submission {
+    Submission { hill, viewer, ..Submission::of(Source::from_bytes(body)) }
 }
 
 #[derive(Serialize, ToSchema)]

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::redcode::{Diagnostics, Source};
-use crate::service::{Checked, Error, Estimate, Outcome, Result, Round, Sender, Submission, Viewer};
+use super::submission;
+use crate::redcode::Diagnostics;
+use crate::service::{Checked, Error, Estimate, Outcome, Result, Round, Sender, Viewer};
 use crate::web::App;
 use crate::web::extract::Id;
 
@@ -29,10 +30,6 @@ fn view(Checked { name, code, listing, warnings, estimate, .. }: Checked, result
     Json(CheckView { name, length: code.len(), listing, warnings, lookalikes: estimate, results })
 }
 
-fn submission(hill: String, viewer: Option<Viewer>, body: &[u8]) -> Submission {
-    Submission { hill: Some(hill), viewer, ..Submission::of(Source::from_bytes(body)) }
-}
-
 /// Only assembles a source for a hill.
 #[utoipa::path(
     post, path = "/hills/{key}/checks", params(("key" = String, Path)),
@@ -46,7 +43,7 @@ pub async fn check_source(
     viewer: Option<Viewer>,
     body: Bytes,
 ) -> Result<Json<CheckView>> {
-    Ok(view(service.check(submission(key, viewer, &body), &sender).await?, Vec::new()))
+    Ok(view(service.check(submission(Some(key), viewer, &body), &sender).await?, Vec::new()))
 }
 
 /// Fights the 25 best of a hill's warriors whose sources are public.
@@ -62,7 +59,7 @@ pub async fn try_source(
     viewer: Option<Viewer>,
     body: Bytes,
 ) -> Result<Json<CheckView>> {
-    let (checked, results) = service.spar(submission(key, viewer, &body), &sender).await?;
+    let (checked, results) = service.spar(submission(Some(key), viewer, &body), &sender).await?;
     Ok(view(checked, results))
 }
 

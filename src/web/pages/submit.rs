@@ -1,5 +1,7 @@
 //! The form.
 
+use std::sync::Arc;
+
 use askama::Template;
 use axum::extract::multipart::MultipartError;
 use axum::extract::{Multipart, Query, State};
@@ -10,7 +12,7 @@ use serde::Deserialize;
 use super::feedback::Feedback;
 use super::{Page, render};
 use crate::redcode::{Directives, Password, Source};
-use crate::service::{Error, Sender, Service, Starter, Submission, Viewer};
+use crate::service::{Error, Ring, Sender, Service, Starter, Submission, Viewer};
 use crate::web::App;
 use crate::web::highlight::Highlighted;
 use crate::web::refusal::status_of;
@@ -83,16 +85,14 @@ struct SubmitPage<'a> {
 }
 
 impl SubmitPage<'_> {
-    /// The chosen hill's, or else the first one's.
     fn starters(&self) -> (&str, &[Starter]) {
-        let ring = self
-            .service
-            .ring(&self.form.hill)
-            .ok()
-            .filter(|_| !self.form.hill.is_empty())
-            .or(self.service.rings().next());
-        ring.map_or(("", &[]), |ring| (&ring.key, &ring.starters))
+        chosen(self.service, &self.form.hill).map_or(("", &[]), |ring| (&ring.key, &ring.starters))
     }
+}
+
+/// The hill with this key, or else the first.
+fn chosen<'a>(service: &'a Service, key: &str) -> Option<&'a Arc<Ring>> {
+    service.ring(key).ok().filter(|_| !key.is_empty()).or(service.rings().next())
 }
 
 #[derive(Deserialize)]
@@ -107,9 +107,7 @@ pub async fn show_form(
     viewer: Option<Viewer>,
     Query(Opening { hill, starter }): Query<Opening>,
 ) -> Page {
-    let hill =
-        if hill.is_empty() { service.rings().map(|ring| ring.key.clone()).next().unwrap_or_default() } else { hill };
-    let starters = service.ring(&hill).map(|ring| &ring.starters[..]).unwrap_or_default();
+    let starters = chosen(&service, &hill).map(|ring| &ring.starters[..]).unwrap_or_default();
     let source = match starters.iter().find(|known| Some(&known.file) == starter.as_ref()) {
         // Whether a player's source is public is the player's to say.
         Some(starter) => {
@@ -129,9 +127,12 @@ pub async fn submit_form(
 ) -> Result<Response, MultipartError> {
     let mut form = Form::read(fields).await?;
     let given = |text: &String| Some(text.clone()).filter(|text| !text.trim().is_empty());
+    let directives = Directives::read(&form.source);
+    let by_source =
+        || directives.key.filter(|key| !key.is_empty()).or(chosen(&service, "").map(|ring| ring.key.clone()));
     let submission = Submission {
         source: form.source.clone(),
-        hill: given(&form.hill),
+        hill: given(&form.hill).or_else(by_source),
         author: given(&form.author),
         password: form.password.clone(),
         viewer: viewer.clone(),
@@ -147,7 +148,7 @@ pub async fn submit_form(
             Err(error) => Err(error),
         },
     };
-    let lost_password = form.password.is_some() || Directives::read(&form.source).password.is_some();
+    let lost_password = form.password.is_some() || directives.password.is_some();
     form.source = form.source.without_passwords();
     let (status, feedback) = match outcome {
         Ok((checked, results)) => (StatusCode::OK, Feedback::of(checked, results, &form.source)),
