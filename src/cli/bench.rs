@@ -11,10 +11,11 @@ use super::{files, terminal};
 use crate::hill::{Cell, Column, Fighter, Local, Pairing, Schedule, Sheet, Urgency, Value, draw_seed};
 
 #[derive(clap::Args)]
+#[command(override_usage = "corehill bench <WARRIOR> --against <DIR>... [OPTIONS]")]
 pub struct Options {
     /// The warrior to measure. Without --preset, its ;redcode line picks the hill, or else 94
     warrior: PathBuf,
-    /// A folder of opponents, or one of them; may be given again
+    /// Opponents, or folders or zip files of them
     #[arg(long, value_name = "DIR", required = true, num_args = 1..)]
     against: Vec<PathBuf>,
     #[command(flatten)]
@@ -27,7 +28,7 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> anyhow::Result<()> {
-    let Subject { rules, warrior, .. } = Subject::load(&options.warrior, &options.preset)?;
+    let Subject { preset, rules, warrior, .. } = Subject::load(&options.warrior, &options.preset)?;
     let opponents = files::load(&options.against, &rules)?;
 
     // Each opponent has placements of its own, so that their errors are independent.
@@ -57,9 +58,10 @@ pub fn run(options: Options) -> anyhow::Result<()> {
     let rows = opponents.iter().zip(cells.chunks(1)).map(|(opponent, cell)| {
         row([&opponent.warrior.name, &opponent.warrior.author, &opponent.file.to_string_lossy()], cell)
     });
-    let mut sheet = Sheet { title: format!("{} by {}", warrior.name, warrior.author), columns, rows: rows.collect() };
+    let mut sheet =
+        Sheet { title: format!("{} by {}, on {preset}", warrior.name, warrior.author), columns, rows: rows.collect() };
     let score = cells.iter().copied().sum::<Cell>().percent_score();
-    let json = json!({ "name": warrior.name, "score": score, "margin": margin(&cells), "opponents": sheet.to_json() });
+    let json = json!({ "name": warrior.name, "preset": preset, "score": score, "margin": margin(&cells), "opponents": sheet.to_json() });
     sheet.rows.push(row(["Overall", "", ""], &cells));
     options.format.print(&[sheet], json)
 }

@@ -19,12 +19,13 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<()> {
-    let (rules, key) = (options.preset.rules("94")?, options.preset.preset.as_deref().unwrap_or("94"));
+    let (rules, key) = (options.preset.rules("94")?, options.preset.key("94"));
     let read = || Brain::parse(&files::source(&options.brain)?);
     let brain = read().with_context(|| format!("cannot use {}", options.brain.display()))?;
     let source = |role: &Role| files::read(&options.brain.with_file_name("").join(&role.file));
     let sources: Vec<_> = brain.roles.iter().map(source).try_collect()?;
-    let Composition { redcode, states, instructions, shortcuts } = compose(&brain, &sources, key, &rules)?;
+    let Composition { redcode, states, instructions, shortcuts } =
+        compose(&brain, &sources, key, &rules).with_context(|| format!("cannot compose for --preset {key}"))?;
     print(&redcode);
     let [states, instructions] =
         [states, instructions].map(|[before, after]| format!("{after} ({} saved)", before - after));

@@ -19,6 +19,7 @@ use crate::web::reports::progress_plot;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
+#[command(after_help = "The defaults are --preset nano --seconds 60 --out evolved.")]
 pub struct Options {
     #[command(flatten)]
     search: SearchOptions,
@@ -30,7 +31,7 @@ pub struct Options {
     fitness: Option<String>,
     #[command(flatten)]
     fleet: FleetOptions,
-    /// Write a commented config file, and do nothing else
+    /// Write a commented config file, and do nothing else; it takes no other option
     #[arg(long, value_name = "FILE", exclusive = true)]
     generate_config: Option<PathBuf>,
     /// Take the options, and how to breed, from a config file
@@ -106,7 +107,7 @@ pub fn run(mut options: Options) -> anyhow::Result<()> {
     let fighter = options.fleet.fighter()?;
     let judge = Judge::new(&fitness, &rules, &opponents, seed, &*fighter)?;
     let evolution = Evolution { settings, breeding, seed, founders: &founders, judge };
-    let key = search.preset.preset.as_deref().unwrap_or("nano");
+    let key = search.preset.key("nano");
     let mut saved = Instant::now();
     let steps = search.drive(checkpoint.population.steps, || {
         evolution.step(&mut checkpoint.population)?;
@@ -117,7 +118,7 @@ pub fn run(mut options: Options) -> anyhow::Result<()> {
         Ok(checkpoint.population.records.last().map(|(_, best)| format!("best fitness {best:.2}")))
     })?;
     let best = save(&out, &checkpoint, key, &settings)?;
-    print(&format!("after {steps} steps the best fitness is {best:.2}: {}\n", out.join("best.red").display()));
+    print(&format!("at step {steps} the best fitness is {best:.2}: {}\n", out.join("best.red").display()));
     Ok(())
 }
 

@@ -26,18 +26,20 @@ pub fn read(file: &Path) -> anyhow::Result<Source> {
 /// The warrior that a command is about.
 pub struct Subject {
     pub source: Source,
-    /// Those of the preset named, or else of the source's `;redcode` line.
+    /// The one named, or else that of the source's `;redcode` line.
+    pub preset: String,
     pub rules: Rules,
     pub warrior: Warrior,
 }
 
 impl Subject {
     /// Any error is shown in full.
-    pub fn load(file: &Path, preset: &PresetOptions) -> anyhow::Result<Self> {
+    pub fn load(file: &Path, options: &PresetOptions) -> anyhow::Result<Self> {
         let source = read(file)?;
-        let (rules, shown) = (preset.rules(Preset::key_for(&source))?, source.without_passwords());
+        let preset = options.key(Preset::key_for(&source)).to_owned();
+        let (rules, shown) = (options.rules(&preset)?, source.without_passwords());
         match rules.assemble(&shown) {
-            Ok(assembly) => Ok(Self { source, rules, warrior: assembly.warrior }),
+            Ok(assembly) => Ok(Self { source, preset, rules, warrior: assembly.warrior }),
             Err(errors) => bail!("{} does not assemble\n{}", file.display(), errors.render(&shown)),
         }
     }
@@ -74,6 +76,6 @@ pub fn load(paths: &[PathBuf], rules: &Rules) -> anyhow::Result<Vec<Loaded>> {
             Err(error) => complain(&format!("skipped {}: {error}\n", file.display())),
         }
     }
-    ensure!(!loaded.is_empty(), "found no warrior that assembles for this hill");
+    ensure!(!loaded.is_empty(), "found no warrior that assembles for this hill; --preset names another");
     Ok(loaded)
 }

@@ -13,6 +13,7 @@ use crate::hill::{Distance, Entrant, Hill, Rule, Sheet, TableKind, Urgency, Wind
 use crate::web::HillView;
 
 #[derive(clap::Args)]
+#[command(after_help = "The default is --preset diversity.")]
 pub struct Options {
     #[command(flatten)]
     preset: PresetOptions,

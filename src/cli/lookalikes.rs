@@ -53,9 +53,10 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         let [name, file] = [warrior.name.clone(), file.display().to_string()].map(Value::Text);
         vec![name, label.clone().map_or(Value::Empty, Value::Text), Value::Figure(*likeness, 2), file].into()
     };
-    let verdict = strategy.map_or("has no labelled lookalike".to_owned(), |(label, share)| {
-        format!("behaves as {label} ({:.0}% of the vote)", 100.0 * share)
-    });
+    let verdict = strategy
+        .map_or("has no lookalike in a subfolder, whose name would be its strategy".to_owned(), |(label, share)| {
+            format!("behaves as {label} ({:.0}% of the vote)", 100.0 * share)
+        });
     let columns =
         vec![Column::text("Name"), Column::text("Strategy"), Column::number("Likeness"), Column::text("File")];
     let sheet =

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
+use ureq::http::StatusCode;
 
+use super::client::{ServerOption, client};
 use super::data::ConfigOption;
-use super::submit::client;
 use super::terminal::complain;
 use crate::mail::{ENVELOPE_HEADER, MAX_MAIL_BYTES};
 use crate::redcode::Password;
@@ -18,8 +19,8 @@ pub const TRY_AGAIN: u8 = 75;
 
 #[derive(clap::Args)]
 pub struct Options {
-    #[arg(long, env = "COREHILL_SERVER", value_name = "URL", default_value = "http://127.0.0.1:8000")]
-    server: String,
+    #[command(flatten)]
+    server: ServerOption,
     /// A file that holds the mail secret, in place of COREHILL_MAIL_SECRET or --config
     #[arg(long, value_name = "FILE")]
     secret_file: Option<PathBuf>,
@@ -50,15 +51,17 @@ fn post(options: &Options) -> anyhow::Result<u8> {
         complain(&format!("A message to the hill may have at most {MAX_MAIL_BYTES} bytes.\n"));
         return Ok(BAD_DATA);
     }
-    let mut request = client().post(format!("{}/mail/raw", options.server.trim_end_matches('/')));
+    let mut request = client().post(format!("{}/mail/raw", options.server.url));
     request = request.header("Authorization", format!("Bearer {}", secret.expose())).content_type("message/rfc822");
     if let Some(sender) =
         options.sender.as_ref().filter(|sender| sender.is_ascii() && !sender.contains(char::is_control))
     {
         request = request.header(ENVELOPE_HEADER, format!("<{sender}>"));
     }
-    match request.send(&message)?.status() {
-        ureq::http::StatusCode::OK => Ok(0),
+    match request.send(&message).context("the server cannot be reached; check --server")?.status() {
+        StatusCode::OK => Ok(0),
+        StatusCode::UNAUTHORIZED => bail!("the mail secret is not the server's"),
+        StatusCode::NOT_FOUND => bail!("the server has no mail route; set `secret` in its [mail] table"),
         status => bail!("the server answered {status}"),
     }
 }

@@ -26,10 +26,14 @@ impl Preset {
 }
 
 impl PresetOptions {
+    pub fn key<'a>(&'a self, fallback: &'a str) -> &'a str {
+        self.preset.as_deref().unwrap_or(fallback)
+    }
+
     /// Also starts the threads. `fallback` is the preset if none was named.
     pub fn rules(&self, fallback: &str) -> anyhow::Result<Rules> {
         super::use_threads(self.threads)?;
-        let mut rules = Preset::named(self.preset.as_deref().unwrap_or(fallback))?.rules.clone();
+        let mut rules = Preset::named(self.key(fallback))?.rules.clone();
         if let Some(rounds) = self.rounds {
             rules.terms.set_rounds(rounds);
         }

@@ -1,23 +1,23 @@
 //! `corehill submit`: challenges a hill on a server, and waits for the verdict.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, bail};
 use serde::Deserialize;
 
+use super::client::{ServerOption, client};
 use super::files;
 use super::terminal::{complain, print};
-use crate::hill::Sheet;
 use crate::redcode::{Diagnostics, Source};
 use crate::service::{Outcome, State};
+use crate::web::outcomes_table;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The warrior, or `-` for standard input
     file: PathBuf,
-    #[arg(long, env = "COREHILL_SERVER", value_name = "URL", default_value = "http://127.0.0.1:8000")]
-    server: String,
+    #[command(flatten)]
+    server: ServerOption,
     /// The key of the hill [default: from the ;redcode line]
     #[arg(long, value_name = "KEY")]
     hill: Option<String>,
@@ -37,6 +37,8 @@ struct Challenge {
     id: uuid::Uuid,
     state: State,
     test: bool,
+    paused: bool,
+    melee: bool,
     summary: Option<String>,
     results: Vec<Outcome>,
     warnings: Diagnostics,
@@ -48,16 +50,9 @@ struct Refusal {
     diagnostics: Diagnostics,
 }
 
-/// An HTTP client that leaves each status to its caller, and takes no secret to another address.
-pub fn client() -> ureq::Agent {
-    super::use_ring();
-    let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0);
-    config.timeout_global(Some(Duration::from_secs(60))).build().into()
-}
-
 pub fn run(options: Options) -> anyhow::Result<()> {
     let source = files::read(&options.file)?;
-    let (client, server) = (client(), options.server.trim_end_matches('/'));
+    let (client, server) = (client(), options.server.url);
     let hill = options.hill.map(|key| format!("/hills/{key}")).unwrap_or_default();
     let url = format!("{server}/api{hill}/challenges?test={}&public={}", options.test, options.public);
     let mut request = client.post(url).content_type("text/plain; charset=utf-8");
@@ -69,14 +64,17 @@ pub fn run(options: Options) -> anyhow::Result<()> {
         read(request.send(source.text()), &shown).with_context(|| format!("{server} did not take the warrior"))?;
     complain(&challenge.warnings.render(&shown));
     let page = format!("{server}/challenges/{}", challenge.id);
+    if challenge.paused {
+        complain(&format!("The keeper has paused the hill. The warrior is queued, so you need not wait: {page}\n"));
+    }
     while !challenge.state.is_final() {
         let answer = client.get(format!("{server}/api/challenges/{}?wait=30", challenge.id)).call();
         challenge = read(answer, &shown).with_context(|| format!("the warrior is queued; follow it at {page}"))?;
     }
     let Some(summary) = challenge.summary else { bail!("the server could not finish the challenge: {page}") };
-    let results =
-        Sheet::of_results("", challenge.results.iter().map(|outcome| (&outcome.warrior, outcome.cell, outcome.score)));
-    print(&format!("{}\n{}{summary}\n{page}\n", results.to_text(), if challenge.test { "Only a test: " } else { "" }));
+    let (results, test) =
+        (outcomes_table(&challenge.results, challenge.melee), if challenge.test { "Only a test: " } else { "" });
+    print(&format!("{}\n{}\n{test}{summary}\n{page}\n", results.title, results.to_text()));
     Ok(())
 }
 
@@ -86,6 +84,7 @@ fn read(answer: Result<ureq::http::Response<ureq::Body>, ureq::Error>, source: &
     if status.is_success() {
         return Ok(answer.body_mut().read_json()?);
     }
-    let refusal: Refusal = answer.body_mut().read_json().with_context(|| format!("it answered {status}"))?;
+    let refusal: Refusal =
+        answer.body_mut().read_json().ok().with_context(|| format!("it answered {status}; is that its home page?"))?;
     bail!("{}\n{}", refusal.error, refusal.diagnostics.render(source).trim_end())
 }

@@ -14,6 +14,7 @@ use crate::redcode::Source;
 use crate::web::reports::tuning_report;
 
 #[derive(clap::Args)]
+#[command(after_help = "The default is --out tuned, with no limit on time.")]
 pub struct Options {
     /// A source with lines such as `;tune step 1..799`. Without --preset, its ;redcode line picks the hill
     file: PathBuf,
@@ -35,7 +36,7 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         options.search.preset.rounds.is_none(),
         "tune picks its own rounds; --effort sets how long it searches"
     );
-    let Subject { source, rules, warrior } = Subject::load(&options.file, &options.search.preset)?;
+    let Subject { source, rules, warrior, .. } = Subject::load(&options.file, &options.search.preset)?;
     let constants = constants(&source)?;
     let opponents = options.search.opponents(&rules)?;
     let out = options.search.out.clone().unwrap_or("tuned".into());
@@ -62,8 +63,11 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     let (findings @ Findings { positions, rounds, stop, finishes, .. }, report) =
         (&search.findings, out.join("report.html"));
     let (original, best) = (&finishes[0], Findings::best(findings.accepted()));
-    files::write(&copy, tuned(&options.file, &source, &constants, &best.unwrap_or(original).values))?;
+    let tuned = tuned(&options.file, &source, &constants, &best.unwrap_or(original).values);
     runs.push(findings.clone());
+    // The next run in this folder replaces the copy, and may do worse.
+    files::write(&out.join(format!("runs/{}.red", runs.len())), &tuned)?;
+    files::write(&copy, tuned)?;
     files::write(&history, serde_json::to_vec(&runs)?)?;
     files::write(&report, tuning_report(&warrior.name, &runs, &constants, &search.positions))?;
     let outcome = match best {

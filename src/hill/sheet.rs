@@ -116,15 +116,18 @@ impl Sheet {
     pub fn to_json(&self) -> serde_json::Value {
         let key = |column: &Column| column.title.to_lowercase().replace(" %", "_percent").replace(' ', "_");
         let keys: Vec<String> = self.columns.iter().map(key).collect();
-        let json = |value: &Value| match value {
+        let json = |(value, column): (&Value, &Column)| match value {
             Value::Empty => json!(null),
+            Value::Link(number, _) if column.is_numeric => json!(number.parse::<u64>().ok()),
             Value::Text(text) | Value::Link(text, _) => json!(text),
             Value::Warrior(named) => json!(named),
             Value::Count(count) => json!(count),
             Value::Figure(figure, _) => json!(figure),
             Value::Cell(cell) => json!(<[u32; 3]>::from(*cell)),
         };
-        let object = |row: &Row| serde_json::Value::from_iter(keys.iter().cloned().zip(row.values.iter().map(json)));
+        let object = |row: &Row| {
+            serde_json::Value::from_iter(keys.iter().cloned().zip(row.values.iter().zip(&self.columns).map(json)))
+        };
         self.rows.iter().map(object).collect()
     }
 }

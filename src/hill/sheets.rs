@@ -54,9 +54,9 @@ fn results(cell: Cell, score: u64) -> impl Iterator<Item = Value> {
 }
 
 impl Sheet {
-    /// Warriors, each with a cell and its score.
-    pub fn of_results<'a>(title: &str, cells: impl Iterator<Item = (&'a Named, Cell, u64)>) -> Self {
-        let columns = [Column::text("Warrior"), Column::text("Author")].into_iter().chain(result_columns()).collect();
+    /// Warriors, each with a cell and its score. `who` heads their column.
+    pub fn of_results<'a>(title: &str, who: &str, cells: impl Iterator<Item = (&'a Named, Cell, u64)>) -> Self {
+        let columns = [Column::text(who), Column::text("Author")].into_iter().chain(result_columns()).collect();
         let row = |(named, cell, score): (&Named, Cell, u64)| {
             let who = [Value::Warrior(named.clone()), Value::Text(named.author.clone())];
             who.into_iter().chain(results(cell, score)).collect::<Vec<_>>().into()

@@ -25,7 +25,7 @@ impl Way {
     fn send(&self, message: &Message) -> anyhow::Result<()> {
         match self {
             Self::Smtp(smtp) => drop(smtp.send(message)?),
-            Self::Sendmail(sendmail) => sendmail.send(message)?,
+            Self::Sendmail(sendmail) => sendmail.send(message).context("[mail] sendmail failed")?,
             Self::Folder(folder) => {
                 std::fs::create_dir_all(folder)?;
                 FileTransport::new(folder).send(message)?;
@@ -83,7 +83,8 @@ impl Courier {
             let sent = if is_wanted { self.send(service, &outgoing).await } else { Ok(()) };
             let failure = sent.err().inspect(|error| {
                 // A refusal often quotes the address.
-                let cause = error.to_string().to_lowercase().replace(&outgoing.address.to_lowercase(), "ADDRESS");
+                let cause = format!("{error:#}").to_lowercase().replace(&outgoing.address.to_lowercase(), "ADDRESS");
+                metrics::counter!("corehill_failed_mails_total").increment(1);
                 warn!(letter = %outgoing.id, ?cause, "a mail did not go");
             });
             // Only a refusal of the address or the message is final. A wrong SMTP password can be mended.

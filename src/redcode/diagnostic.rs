@@ -61,6 +61,16 @@ impl Diagnostics {
         Self(vec![Diagnostic { severity: Severity::Error, message, help, place: None, used_at: None }])
     }
 
+    /// Adds a warning about the source as a whole.
+    pub fn warn(&mut self, message: impl Into<String>, help: impl Into<String>) {
+        self.0.extend(
+            Self::general(message, help)
+                .0
+                .into_iter()
+                .map(|general| Diagnostic { severity: Severity::Warning, ..general }),
+        );
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors().next().is_some()
     }

@@ -52,7 +52,9 @@ pub enum SettingsError {
     Distance { distance: u32, length: u32 },
     #[error("a fight takes 1 to {MAX_WARRIORS} warriors, not {0}")]
     Warriors(usize),
-    #[error("a core of {core} is too small for {warriors} warriors at a distance of {distance}")]
+    #[error(
+        "a core of {core} is too small for {warriors} warriors at a distance of {distance}; lower the distance or the length limit"
+    )]
     Crowded { core: u16, warriors: usize, distance: u32 },
     #[error("P-space may not be larger than the core")]
     PSpace,

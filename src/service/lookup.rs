@@ -18,6 +18,8 @@ pub struct Progress {
     pub challenge: Challenge,
     /// The challenges to be judged before it.
     pub ahead: u32,
+    /// Whether it waits for the keeper to resume its hill.
+    pub is_paused: bool,
     /// Its results against each opponent so far.
     pub outcomes: Vec<Outcome>,
     pub is_melee: bool,
@@ -78,7 +80,15 @@ impl Service {
         let is_melee = rules.is_some_and(|rules| rules.melee.is_some());
         let pmars_options =
             rules.filter(|_| challenge.state == State::Done).map(|rules| rules.pmars_options(challenge.seed));
-        Ok(Progress { challenge, ahead, outcomes, is_melee, pmars_options: pmars_options.unwrap_or_default() })
+        let is_paused = challenge.state == State::Queued && self.store.is_paused(&challenge.hill).await?;
+        Ok(Progress {
+            challenge,
+            ahead,
+            is_paused,
+            outcomes,
+            is_melee,
+            pmars_options: pmars_options.unwrap_or_default(),
+        })
     }
 
     fn with_live_state(&self, mut challenge: Challenge) -> Challenge {

@@ -93,7 +93,7 @@ impl Service {
             let warrior = self.warrior(id).await?;
             if !Viewer::may_read(viewer, &warrior) {
                 return Err(Error::Forbidden(format!(
-                    "The source of {} is secret, and its fights would give it away.",
+                    "The source of {} is secret, and its fights would give it away. If it is yours, sign in.",
                     warrior.entrant.named.name
                 )));
             }

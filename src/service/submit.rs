@@ -81,7 +81,19 @@ impl Service {
             }
             Standing::Claiming(_) | Standing::Nobody => {}
         }
+        self.warn_of_idle_kills(&mut prepared).await?;
         Ok(prepared)
+    }
+
+    async fn warn_of_idle_kills(&self, Prepared { challenge, warnings, .. }: &mut Prepared) -> Result<()> {
+        let board = self.ring(&challenge.hill)?.board().await;
+        for start in challenge.kills.chunks(1) {
+            if !board.hill.members().iter().any(|member| member.entrant.is_killed_by(challenge.owner, start)) {
+                let help = "It reaches only warriors that were sent with your password, and needs that password.";
+                warnings.warn(format!("`;kill {}` matches none of your warriors on this hill", start[0]), help);
+            }
+        }
+        Ok(())
     }
 
     async fn standing(

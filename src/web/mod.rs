@@ -27,6 +27,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 
 pub use api::HillView;
 pub use listen::listen;
+pub use tables::outcomes as outcomes_table;
 pub use watch::metrics_router;
 
 use crate::service::{self, MAX_SUBMISSION_BYTES, Service};

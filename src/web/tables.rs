@@ -84,7 +84,9 @@ impl HillTable {
 
     pub async fn sheet(self, service: &Service, ring: &Ring, past: &Past, window: &Window) -> Result<Sheet> {
         match (self, past) {
-            _ if !self.is_offered_by(ring) => Err(Error::NotFound("table on this hill")),
+            _ if !self.is_offered_by(ring) => Err(Error::NotFound(
+                "table on this hill: only an unlimited one has recursive scores, and a melee has no cells",
+            )),
             (Self::Summary, _) => {
                 Ok(summary(&ring.key, &service.turns(ring, window.rows.start, window.rows.len()).await?))
             }
@@ -197,6 +199,10 @@ pub fn warriors(warriors: &[Listed]) -> Sheet {
 }
 
 pub fn outcomes(outcomes: &[Outcome], is_melee: bool) -> Sheet {
-    let title = if is_melee { "Each warrior's results in the melee" } else { "Against each opponent" };
-    Sheet::of_results(title, outcomes.iter().map(|outcome| (&outcome.warrior, outcome.cell, outcome.score)))
+    let (title, who) = if is_melee {
+        ("Each warrior's results in the melee", "Warrior")
+    } else {
+        ("Its results against each opponent", "Opponent")
+    };
+    Sheet::of_results(title, who, outcomes.iter().map(|outcome| (&outcome.warrior, outcome.cell, outcome.score)))
 }

@@ -152,6 +152,7 @@ async fn an_author_reads_publishes_and_retires_their_own() {
     app.judge().await;
     assert!(app.names("nano").await.is_empty());
     app.get(&page).await.says(200, "was retired by its author");
+    app.post(Some(&ann), "/account/password", "old=wrong&new=fresh").await.says(401, "Your password is unchanged");
     app.post(Some(&ann), "/account/sign-out", "").await.says(303, "");
     app.get_as(Some(&ann), "/account").await.says(200, "Sign in");
 }
@@ -176,6 +177,7 @@ async fn a_kill_needs_the_command_and_a_warrior_that_assembles() {
     app.submit("nano", &format!(";kill gem\n{ANN}\nnonsense 1")).await.says(422, "");
     app.enter("nano", &format!(";killed by Gem\n; kill Gem\n;kill\n;kill V1\n{}", ANN.replace("Gem", "Other"))).await;
     assert_eq!(app.names("nano").await.len(), 2);
+    app.submit("nano", ";redcode test\n;kill Gem\njmp 0").await.says(202, "`;kill Gem` matches none of your warriors");
     let killer = app.enter("nano", &format!(";kill gem\n{ANN}")).await;
     assert!(text(&killer["summary"]).contains("Gem V1.0 goes, because it was killed"));
     assert_eq!(app.names("nano").await, ["Other", "Gem"]);

@@ -66,7 +66,8 @@ fn a_keeper_works_while_the_server_runs() {
 
     admin("pause nano", "");
     let waiting = server.submit("nano", &ANN.replace("ann's secret", "fresh").replace("Gem", "Next"));
-    assert_eq!(server.get(&format!("/api/challenges/{waiting}?wait=1"))["state"], "queued");
+    let challenge = server.get(&format!("/api/challenges/{waiting}?wait=1"));
+    assert!(challenge["state"] == "queued" && challenge["paused"] == true);
     admin(&format!("remove {}", server.get("/api/hills/nano")["warriors"][0]["id"].as_str().unwrap()), "");
     admin("resume nano", "");
     server.verdict(&waiting);

@@ -119,7 +119,7 @@ impl Parser<'_> {
                 machine.while_winning()
             } else if self.takes("until") {
                 let losses = self.count()?;
-                ensure!(self.takes("losses") || self.takes("loss"), "`losses` is missing");
+                ensure!(self.takes("losses") || self.takes("loss"), "`until` counts losses, as in `until 2 losses`");
                 let in_a_row = self.takes("in");
                 ["a", "row"].iter().filter(|_| in_a_row).try_for_each(|word| self.expect(word))?;
                 machine.until_losses(losses, in_a_row)?

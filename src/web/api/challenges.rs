@@ -33,12 +33,16 @@ pub struct ChallengeView {
     sent_at: Time,
     /// The challenges to be judged before it.
     ahead: u32,
+    /// Whether it waits for the keeper to resume its hill.
+    paused: bool,
     /// The challenger's own id if it failed to enter.
     pushed_off: Option<Uuid>,
     /// The verdict in one sentence.
     summary: Option<String>,
     verdict: Option<Verdict>,
     results: Vec<Outcome>,
+    /// Whether the results are each warrior's own in a melee, and not the challenger's against each.
+    melee: bool,
     /// The options with which pMARS repeats each fight.
     pmars: Vec<String>,
     /// Only in the answer to the submission.
@@ -46,7 +50,7 @@ pub struct ChallengeView {
 }
 
 impl From<Progress> for ChallengeView {
-    fn from(Progress { challenge, ahead, outcomes, pmars_options, .. }: Progress) -> Self {
+    fn from(Progress { challenge, ahead, is_paused, outcomes, is_melee, pmars_options }: Progress) -> Self {
         Self {
             id: challenge.id,
             hill: challenge.hill,
@@ -57,10 +61,12 @@ impl From<Progress> for ChallengeView {
             author: challenge.warrior.author,
             sent_at: challenge.sent_at,
             ahead,
+            paused: is_paused,
             pushed_off: challenge.verdict.as_ref().and_then(Verdict::pushed_off).map(|departure| departure.warrior.id),
             summary: challenge.verdict.as_ref().map(Verdict::to_string),
             verdict: challenge.verdict,
             results: outcomes,
+            melee: is_melee,
             pmars: pmars_options,
             warnings: Diagnostics::default(),
         }

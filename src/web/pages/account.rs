@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::Form;
 use axum::extract::{Path, State};
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie, SameSite};
@@ -48,19 +48,22 @@ struct AccountPage {
     tokens: Vec<Token>,
     /// Of a token that has just been made.
     secret: Option<String>,
+    /// What came of a change of password, if one was asked for.
+    change: Option<Result<()>>,
 }
 
-async fn account(service: &Service, viewer: &Viewer, secret: Option<String>) -> Page {
+async fn account(service: &Service, viewer: &Viewer, secret: Option<String>, change: Option<Result<()>>) -> Page {
     render(&AccountPage {
         author: author(service, &viewer.name, Some(viewer)).await?,
         tokens: service.tokens(viewer).await?,
         secret,
+        change,
     })
 }
 
 pub async fn show_account(State(service): State<App>, viewer: Option<Viewer>) -> Page {
     match viewer {
-        Some(viewer) => account(&service, &viewer, None).await,
+        Some(viewer) => account(&service, &viewer, None, None).await,
         None => render(&SignInPage::default()),
     }
 }
@@ -71,19 +74,20 @@ pub struct Credentials {
     password: String,
 }
 
-async fn start_session(service: &Service, name: &str, secret: &str, sender: &Sender) -> Result<Response> {
+async fn start_session(service: &Service, name: &str, secret: &str, sender: &Sender) -> Result<CookieJar> {
     let session = service.sign_in(name, &password(secret)?, sender).await?;
     let is_https = service.url.as_ref().is_some_and(|url| url.starts_with("https:"));
     let cookie =
         Cookie::build((SESSION_COOKIE, session)).path("/").http_only(true).same_site(SameSite::Lax).secure(is_https);
-    Ok((CookieJar::new().add(cookie.max_age(SESSION_LIFE.try_into().unwrap_or_default())), Redirect::to("/account"))
-        .into_response())
+    Ok(CookieJar::new().add(cookie.max_age(SESSION_LIFE.try_into().unwrap_or_default())))
 }
 
 pub async fn sign_in(State(service): State<App>, sender: Sender, Form(form): Form<Credentials>) -> Response {
-    start_session(&service, &form.name, &form.password, &sender).await.unwrap_or_else(|error| {
-        (status_of(&error), render(&SignInPage { name: form.name, refusal: Some(error.to_string()) })).into_response()
-    })
+    match start_session(&service, &form.name, &form.password, &sender).await {
+        Ok(session) => (session, Redirect::to("/account")).into_response(),
+        Err(error) => (status_of(&error), render(&SignInPage { name: form.name, refusal: Some(error.to_string()) }))
+            .into_response(),
+    }
 }
 
 pub async fn sign_out(State(service): State<App>, cookies: CookieJar) -> Result<impl IntoResponse> {
@@ -99,8 +103,13 @@ pub async fn change_password(
     sender: Sender,
     Form(change): Form<PasswordChange>,
 ) -> Result<Response> {
-    service.change_password(&viewer.name, &password(&change.old)?, &password(&change.new)?, &sender).await?;
-    start_session(&service, &viewer.name, &change.new, &sender).await
+    let changed =
+        service.change_password(&viewer.name, &password(&change.old)?, &password(&change.new)?, &sender).await;
+    let (status, session) = match &changed {
+        Ok(()) => (StatusCode::OK, start_session(&service, &viewer.name, &change.new, &sender).await?),
+        Err(error) => (status_of(error), CookieJar::new()),
+    };
+    Ok((status, session, account(&service, &viewer, None, Some(changed)).await?).into_response())
 }
 
 pub async fn make_token(
@@ -109,7 +118,7 @@ pub async fn make_token(
     Form(request): Form<TokenRequest>,
 ) -> Result<impl IntoResponse> {
     let (_, secret) = service.make_token(&viewer, &request.label).await?;
-    Ok(([(header::CACHE_CONTROL, "no-store")], account(&service, &viewer, Some(secret)).await?))
+    Ok(([(header::CACHE_CONTROL, "no-store")], account(&service, &viewer, Some(secret), None).await?))
 }
 
 pub async fn revoke_token(State(service): State<App>, Id(id): Id, viewer: Viewer) -> Result<Redirect> {

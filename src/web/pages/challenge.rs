@@ -20,6 +20,7 @@ const PATIENCE: Duration = Duration::from_millis(300);
 struct ChallengePage {
     challenge: Challenge,
     ahead: u32,
+    is_paused: bool,
     results: SheetPart,
     commands: Vec<String>,
     pictures: Vec<Picture>,
@@ -50,6 +51,7 @@ pub async fn show_challenge(State(service): State<App>, Id(id): Id, Query(asker)
         pictures,
         challenge: progress.challenge,
         ahead: progress.ahead,
+        is_paused: progress.is_paused,
         results,
         commands: progress.pmars_options,
     })

@@ -47,7 +47,7 @@ impl Feedback {
         let results = results.map(|results| SheetPart::new(tables::outcomes(&results, false)));
         Self {
             refusal: None,
-            estimate: Some(EstimatePart { estimate: checked.estimate }),
+            estimate: Some(EstimatePart { estimate: checked.estimate, is_score_known: results.is_some() }),
             remarks: remarks(checked.warnings, source),
             listing: Some((summary, Highlighted::of(&checked.listing))),
             results,

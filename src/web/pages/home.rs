@@ -15,7 +15,8 @@ use crate::web::pictures::{Likeness, Marks, Picture};
 #[template(path = "home.html")]
 struct HomePage<'a> {
     hills: Vec<(&'a Ring, Arc<Board>)>,
-    /// The diversity rule at work, on the first hill that has it.
+    /// The first hill with the diversity rule, which the pictures show.
+    example: Option<&'a Ring>,
     pictures: Vec<Picture>,
 }
 
@@ -24,8 +25,10 @@ pub async fn list_hills(State(service): State<App>) -> Page {
     for ring in service.rings() {
         hills.push((&**ring, ring.board().await));
     }
-    let diverse = hills.iter().map(|(_, board)| &board.hill).find(|hill| hill.rules().rule == Rule::Discriminant);
-    let likeness = diverse.and_then(|hill| Likeness::of(hill, hill.rules().distance, Marks::of(hill)));
+    let diverse = hills.iter().find(|(ring, _)| ring.rules.rule == Rule::Discriminant);
+    let likeness =
+        diverse.and_then(|(ring, board)| Likeness::of(&board.hill, ring.rules.distance, Marks::of(&board.hill)));
+    let example = diverse.filter(|_| likeness.is_some()).map(|&(ring, _)| ring);
     let pictures = likeness.iter().flat_map(|likeness| [likeness.score_against_distance(), likeness.map()]).collect();
-    render(&HomePage { hills, pictures })
+    render(&HomePage { hills, example, pictures })
 }

@@ -35,10 +35,10 @@ pub fn router() -> Router<App> {
         .route("/hills/{key}/feed.atom", get(feed::show_feed))
         .route("/authors/{name}", get(account::show_author))
         .route("/account", get(account::show_account))
-        .route("/account/sign-in", post(account::sign_in))
+        .route("/account/sign-in", get(account::show_account).post(account::sign_in))
         .route("/account/sign-out", post(account::sign_out))
-        .route("/account/password", post(account::change_password))
-        .route("/account/tokens", post(account::make_token))
+        .route("/account/password", get(account::show_account).post(account::change_password))
+        .route("/account/tokens", get(account::show_account).post(account::make_token))
         .route("/account/tokens/{id}/revoke", post(account::revoke_token))
         .route("/warriors/{id}/visibility", post(warrior::set_visibility))
         .route("/warriors/{id}/retire", post(warrior::retire_warrior))
@@ -88,6 +88,8 @@ impl SheetPart {
 #[template(path = "parts/estimate.html")]
 struct EstimatePart {
     estimate: Estimate,
+    /// The page has the real score, beside which a guess would only confuse.
+    is_score_known: bool,
 }
 
 #[derive(Template)]

@@ -7,12 +7,14 @@ use axum::response::Redirect;
 use serde::Deserialize;
 
 use super::{EstimatePart, Page, SheetPart, render};
-use crate::hill::{Named, Sheet};
+use crate::hill::{Hill, Named, Sheet};
 use crate::service::{Profile, Result, Viewer};
 use crate::web::App;
 use crate::web::extract::Id;
 use crate::web::highlight::Highlighted;
 use crate::web::pictures::{self, Picture};
+
+const MAX_OTHERS: usize = 200;
 
 #[derive(Template)]
 #[template(path = "warrior.html")]
@@ -29,32 +31,17 @@ struct WarriorPage {
 
 pub async fn show_warrior(State(service): State<App>, Id(id): Id, viewer: Option<Viewer>) -> Page {
     let profile = service.profile(id, viewer.as_ref()).await?;
-    let (mut sheets, mut pictures, mut others, mut board) = (Vec::new(), Vec::new(), Vec::new(), None);
+    let (mut sheets, mut pictures, mut others) = (Vec::new(), Vec::new(), Vec::new());
     if let Some(ring) = service.home(&profile.hill) {
         pictures.extend(pictures::rank(&ring.key, &service.ranks(ring, id).await?));
-        let hill = &board.insert(ring.board().await).hill;
-        others.extend(
-            hill.table()
-                .ranking
-                .iter()
-                .filter(|_| hill.has_matrix())
-                .take(200)
-                .map(|&member| hill.named(member).clone()),
-        );
+        let hill = &ring.board().await.hill;
+        let best = hill.table().ranking.iter().filter(|_| hill.has_matrix()).take(MAX_OTHERS);
+        others.extend(best.map(|&member| hill.named(member).clone()));
         others.sort_by_key(|other| other.id == id);
+        sheets.extend(hill.find(id).into_iter().flat_map(|member| figures(hill, member)));
     }
-    if let Some(hill) = board.as_ref().map(|board| &board.hill)
-        && let Some(member) = hill.find(id)
-    {
-        sheets.push(hill.standings(&[(hill.table().figures[member].rank as u64, member)]));
-        let result = |&opponent: &usize| {
-            (hill.named(opponent), hill.cell(member, opponent), hill.cell(member, opponent).score())
-        };
-        sheets.extend(
-            hill.has_matrix().then(|| Sheet::of_results("Against the hill", hill.table().ranking.iter().map(result))),
-        );
-    }
-    let estimate = service.estimate_of(id, viewer.as_ref()).await?.map(|estimate| EstimatePart { estimate });
+    let estimate = service.estimate_of(id, viewer.as_ref()).await?;
+    let estimate = estimate.map(|estimate| EstimatePart { estimate, is_score_known: !sheets.is_empty() });
     render(&WarriorPage {
         estimate,
         source: profile.source.as_deref().map(Highlighted::of),
@@ -63,6 +50,14 @@ pub async fn show_warrior(State(service): State<App>, Id(id): Id, viewer: Option
         others,
         sheets: sheets.into_iter().map(SheetPart::new).collect(),
     })
+}
+
+fn figures(hill: &Hill, member: usize) -> Vec<Sheet> {
+    let result =
+        |&opponent: &usize| (hill.named(opponent), hill.cell(member, opponent), hill.cell(member, opponent).score());
+    let row = || Sheet::of_results("Its results against the hill", "Opponent", hill.table().ranking.iter().map(result));
+    let standing = hill.standings(&[(hill.table().figures[member].rank as u64, member)]);
+    [standing].into_iter().chain(hill.has_matrix().then(row)).collect()
 }
 
 #[derive(Deserialize)]
