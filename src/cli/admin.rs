@@ -21,8 +21,11 @@ pub struct Options {
 
 #[derive(clap::Subcommand)]
 enum Chore {
-    /// Take a warrior off its hill; its id is in the address of its page
-    Remove { id: Uuid },
+    /// Take a warrior off its hill; give its id, or the address of its page
+    Remove {
+        #[arg(value_parser = |text: &str| text.rsplit('/').next().unwrap_or(text).parse::<Uuid>())]
+        id: Uuid,
+    },
     /// Stop a name from submitting and signing in
     Ban { author: String },
     /// Lift a ban
@@ -53,10 +56,16 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
     }
     let keeper = Keeper::open(Folder::existing(&options.data.folder)?).await?;
     let done = match options.chore {
-        Chore::Remove { id } => format!("{} goes before the next challenge", keeper.remove(id).await?.name),
-        Chore::Ban { author } => keeper.set_banned(&author, true).await.map(|()| format!("{author} is banned"))?,
+        Chore::Remove { id } => {
+            format!("{} goes as soon as a server is between challenges", keeper.remove(id).await?.name)
+        }
+        Chore::Ban { author } => {
+            let remark =
+                if keeper.set_banned(&author, true).await? { "" } else { ", though nobody has claimed that name" };
+            format!("{author} is banned{remark}")
+        }
         Chore::Unban { author } => {
-            keeper.set_banned(&author, false).await.map(|()| format!("{author} may play again"))?
+            keeper.set_banned(&author, false).await.map(|_| format!("{author} may play again"))?
         }
         Chore::Reset { author } => keeper
             .reset_password(&author, &read_password()?)

@@ -52,9 +52,17 @@ async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<(
         bar.inc(1);
     };
     let keeper = Keeper::open(Folder::create(&options.data.folder)?).await?;
+    let is_new = !keeper.has_hill(&options.hill).await?;
     keeper.import(&options.hill, &config, archive, options.public, fighter, report).await?;
     bar.finish_and_clear();
+    if is_new {
+        let folder = options.data.folder.display();
+        complain(&format!(
+            "The hill `{}` is new in {folder}. If you meant another, check --data and --config.\n",
+            options.hill
+        ));
+    }
     print(&format!("{entered} entered, {known} imported before, {skipped} skipped\n"));
-    anyhow::ensure!(entered + known > 0, "no warrior assembles for this hill");
+    anyhow::ensure!(entered + known > 0, "every file was skipped");
     Ok(())
 }

@@ -26,9 +26,9 @@ pub struct Terms {
     #[serde(flatten)]
     pub settings: Settings,
     pub schedule: Schedule,
-    /// The rounds of one fight, unless it plays every placement.
+    /// The rounds of one fight. One of every placement has as many as that takes.
     pub rounds: u32,
-    /// The fights of a seeded pairing.
+    /// The fights of a pairing. Only a seeded one can have any number.
     pub fights: u32,
 }
 
@@ -57,6 +57,11 @@ impl Terms {
 
     pub fn rounds_per_cell(&self) -> u32 {
         self.rounds_per_fight() * self.placements(0).count() as u32
+    }
+
+    /// With the rounds and the fights that the schedule comes to.
+    pub fn as_played(self) -> Self {
+        Self { rounds: self.rounds_per_fight(), fights: self.placements(0).count() as u32, ..self }
     }
 
     /// Makes each cell one seeded fight of so many rounds; or two, if they are home and away.

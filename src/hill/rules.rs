@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::pairing::{MAX_FIGHTS, Schedule, Terms};
 use crate::redcode::{
-    Assembly, Code, Diagnostics, FormulaError, ScoreFormula, Settings, SettingsError, Source, Target, assemble,
+    Assembly, Code, Diagnostics, FormulaError, MAX_WARRIORS, ScoreFormula, Settings, SettingsError, Source, Target,
+    assemble,
 };
 
 const MAX_ROUNDS: usize = 100_000;
@@ -92,7 +93,7 @@ pub struct Rules {
 pub enum RulesError {
     #[error(transparent)]
     Settings(#[from] SettingsError),
-    #[error("the melee's formula fails: {0}")]
+    #[error("the melee's formula of W and S fails")]
     Formula(#[from] FormulaError),
     #[error("{0} must be from 1 to {1}")]
     Range(&'static str, usize),
@@ -127,13 +128,16 @@ impl Rules {
         if let Some((name, _, most)) = ranges.into_iter().find(|&(_, value, most)| !(1..=most).contains(&value)) {
             return Err(RulesError::Range(name, most));
         }
+        if self.warriors() > MAX_WARRIORS {
+            return Err(RulesError::Melee("has at most 35 slots"));
+        }
         self.settings().check(self.warriors())?;
         let Some(formula) = &self.melee else { return Ok(()) };
         if self.slots.is_none() || self.rule != Rule::Score || !self.benchmark.is_empty() {
             return Err(RulesError::Melee("has slots, the rule `score` and no benchmark"));
         }
         if self.terms.schedule != Schedule::Seeded || self.terms.fights != 1 {
-            return Err(RulesError::Melee("plays one seeded fight"));
+            return Err(RulesError::Melee("plays one seeded fight, so set `rounds`"));
         }
         for warriors in 2..=self.warriors() {
             if formula.points(warriors)?.into_iter().any(|points| u32::try_from(points).is_err()) {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
@@ -26,18 +26,23 @@ pub fn read_source(reader: impl Read) -> io::Result<Source> {
 
 /// Whether a file in a folder or an archive is meant as a warrior.
 fn is_warrior(path: &Path) -> bool {
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let known = |extension: &std::ffi::OsStr| ["red", "rc"].iter().any(|known| extension.eq_ignore_ascii_case(known));
-    !is_hidden && path.extension().is_some_and(known)
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    // Notepad adds the `.txt`.
+    !name.starts_with('.') && [".red", ".rc", ".red.txt"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// A file itself, or the `.red` and `.rc` files anywhere in a folder.
 fn warrior_files(path: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(path).follow_links(true) {
-        let entry = entry?;
-        if !entry.file_type().is_dir() && (entry.depth() == 0 || is_warrior(entry.path())) {
-            files.push(entry.into_path());
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.extend((entry.depth() == 0 || is_warrior(entry.path())).then(|| entry.into_path())),
+            // A dangling link is skipped when it is read, as any file is that cannot be.
+            Err(error) if error.depth() > 0 && error.path().is_some_and(|path| !path.exists()) => {
+                files.extend(error.path().filter(|path| is_warrior(path)).map(Path::to_owned));
+            }
+            Err(error) => return Err(error.into()),
         }
     }
     Ok(files)
@@ -57,10 +62,14 @@ pub struct Archive {
 
 impl Archive {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let is_zip = path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        let (mut files, zip): (Vec<_>, _) = if is_zip {
+        let extension = path.extension().filter(|_| path.is_file()).unwrap_or_default().to_ascii_lowercase();
+        ensure!(
+            ["gz", "tgz", "tar", "7z", "rar"].iter().all(|other| extension != *other),
+            "unpack it, or make a zip file of it"
+        );
+        let (mut files, zip): (Vec<_>, _) = if extension == "zip" {
             ensure!(path.metadata()?.len() <= MAX_ZIP_BYTES, "a zip file may have at most {MAX_ZIP_BYTES} bytes");
-            let zip = ZipArchive::new(File::open(path)?)?;
+            let zip = ZipArchive::new(File::open(path)?).context("it is not a whole zip file")?;
             // Some Windows programs part folders by backslashes.
             let name = |index| Some(zip.name_for_index(index)?.ok()?.replace('\\', "/"));
             let files = (0..zip.len()).filter_map(|index| Some((path.join(name(index)?), index)));

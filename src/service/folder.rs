@@ -3,7 +3,7 @@
 use std::fs::{DirBuilder, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use crate::store::Store;
 
@@ -59,7 +59,8 @@ impl Folder {
             "{} has a database already; move the folder aside",
             self.0.display()
         );
-        Store::check(backup).await.with_context(|| format!("{} is not a sound backup", backup.display()))?;
+        ensure!(backup.is_file(), "there is no file {}", backup.display());
+        Store::check(backup).await.map_err(|error| anyhow!("{} is not a sound backup: {error}", backup.display()))?;
         let partial = self.0.join("restoring");
         std::fs::copy(backup, &partial)?;
         File::open(&partial)?.sync_all()?;

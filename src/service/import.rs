@@ -59,6 +59,10 @@ impl Keeper {
         self.wait_for_queue(hill, 0, referee.as_deref()).await
     }
 
+    pub async fn has_hill(&self, key: &str) -> anyhow::Result<bool> {
+        Ok(self.store.rules(key).await?.is_some())
+    }
+
     async fn referee_unless_served(
         &self,
         key: &str,
@@ -87,7 +91,12 @@ impl Keeper {
 
     async fn enqueue_once(&self, challenge: NewChallenge) -> anyhow::Result<Imported> {
         let digest = digest(challenge.source.text());
-        if self.store.is_imported(&challenge.hill, &digest).await? {
+        if let Some((number, is_public)) = self.store.imported(&challenge.hill, &digest).await? {
+            if challenge.is_public && !is_public {
+                let mut writing = self.store.write().await?;
+                writing.set_public(number, true).await?;
+                writing.commit().await?;
+            }
             return Ok(Imported::Known);
         }
         let mut writing = self.store.write().await?;

@@ -39,22 +39,27 @@ impl Keeper {
         Ok(entrant.named)
     }
 
-    /// A banned name can neither submit nor sign in. Its warriors stay.
-    pub async fn set_banned(&self, name: &str, is_banned: bool) -> anyhow::Result<()> {
+    /// A banned name can neither submit nor sign in. Its warriors stay. Tells whether it has been claimed.
+    pub async fn set_banned(&self, name: &str, is_banned: bool) -> anyhow::Result<bool> {
         let mut writing = self.store.write().await?;
         let author = match writing.author(name).await? {
             Some(author) => author,
             None if is_banned => writing.add_author(name, None).await?,
-            None => anyhow::bail!("nobody has the name {name}"),
+            None => anyhow::bail!("{name} is not banned"),
         };
         writing.set_banned(author.owner, is_banned).await?;
         writing.forget_unless_claimed(author.owner).await?;
-        Ok(writing.commit().await?)
+        writing.commit().await?;
+        Ok(author.verifier.is_some())
     }
 
     /// Also ends the author's sessions, and revokes their tokens.
     pub async fn reset_password(&self, name: &str, password: &Password) -> anyhow::Result<()> {
-        let author = self.store.author(name).await?.with_context(|| format!("nobody has the name {name}"))?;
+        let author = self
+            .store
+            .author(name)
+            .await?
+            .with_context(|| format!("nobody has claimed the name {name} with a password"))?;
         let verifier = passwords::verifier(password).await?;
         let mut writing = self.store.write().await?;
         writing.set_verifier(author.owner, &verifier).await?;

@@ -11,7 +11,9 @@ use crate::store::{Author, NewChallenge, Store};
 
 /// Creates a new hill, or checks that an old one still plays under the terms of its stored results.
 pub async fn register(store: &Store, config: &HillConfig) -> anyhow::Result<()> {
-    let stored = store.rules(&config.key).await?;
+    // A hill that nobody has challenged is as good as new.
+    let is_used = store.has_warriors(&config.key).await?;
+    let stored = store.rules(&config.key).await?.filter(|_| is_used);
     let changes = stored.as_ref().map(|stored| changed_terms(stored, &config.rules)).unwrap_or_default();
     ensure!(
         changes.is_empty(),
@@ -32,12 +34,17 @@ pub async fn register(store: &Store, config: &HillConfig) -> anyhow::Result<()> 
 
 fn changed_terms(old: &Rules, new: &Rules) -> Vec<String> {
     let fields = |rules: &Rules| -> Value {
-        let mut fields = json!(rules.terms);
+        let mut fields = json!(rules.terms.as_played());
         fields["melee"] = json!(rules.melee);
         fields
     };
     let (before, now) = (fields(old), fields(new));
     let changed = now.as_object().into_iter().flatten().filter(|&(field, value)| before[field] != *value);
     let changes = changed.map(|(field, value)| format!("{field} was {} and is now {value}", before[field]));
-    changes.chain((old.benchmark != new.benchmark).then(|| "the benchmark has other warriors".to_owned())).collect()
+    changes
+        .chain(
+            (old.benchmark != new.benchmark)
+                .then(|| "the benchmark has other warriors, or their names sort in another order".to_owned()),
+        )
+        .collect()
 }

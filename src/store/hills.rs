@@ -18,6 +18,13 @@ impl Store {
         query_scalar("SELECT key FROM hills ORDER BY rowid").fetch_all(&self.readers).await
     }
 
+    pub async fn has_warriors(&self, hill: &str) -> Result<bool> {
+        query_scalar("SELECT EXISTS (SELECT 1 FROM challenges WHERE hill = ?)")
+            .bind(hill)
+            .fetch_one(&self.readers)
+            .await
+    }
+
     pub async fn is_served(&self, hill: &str) -> Result<bool> {
         query_scalar("SELECT is_served FROM hills WHERE key = ?").bind(hill).fetch_one(&self.readers).await
     }

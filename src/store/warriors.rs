@@ -110,9 +110,10 @@ impl Store {
             .await
     }
 
-    pub async fn is_imported(&self, hill: &str, digest: &[u8]) -> Result<bool> {
-        let found = query_scalar("SELECT EXISTS (SELECT 1 FROM warriors WHERE hill = ? AND digest = ?)");
-        found.bind(hill).bind(digest).fetch_one(&self.readers).await
+    /// The number of the warrior that was imported from this source, and whether it is public.
+    pub async fn imported(&self, hill: &str, digest: &[u8]) -> Result<Option<(i64, bool)>> {
+        let found = query_as("SELECT number, is_public FROM warriors WHERE hill = ? AND digest = ?");
+        found.bind(hill).bind(digest).fetch_optional(&self.readers).await
     }
 }
 

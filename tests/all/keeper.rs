@@ -17,7 +17,7 @@ fn an_import_obeys_no_commands_and_resumes_with_or_without_a_server() {
     let (zip, data) = (folder.path().join("old.zip"), format!("--data {}/data", folder.path().display()));
     let mut writer = zip::ZipWriter::new(std::fs::File::create(&zip).unwrap());
     for (name, text) in [
-        ("a/old.red", format!(";kill Gem\n{}", ANN.replace("Gem", "Old"))),
+        ("a/old.red.txt", format!(";kill Gem\n{}", ANN.replace("Gem", "Old"))),
         ("bad.RED", "mov 0".into()),
         ("notes.txt", "hello".into()),
     ] {
@@ -34,6 +34,10 @@ fn an_import_obeys_no_commands_and_resumes_with_or_without_a_server() {
     assert!(out == "1 entered, 0 imported before, 1 skipped\n" && errors.contains("bad.RED: line 1"), "{out}{errors}");
     assert_eq!(names(&server), ["Gem", "Old"]);
     assert_eq!(server.get("/api/authors/annlee")["warriors"].as_array().unwrap().len(), 1);
+    let old = format!("/api/warriors/{}", server.get("/api/hills/nano")["warriors"][1]["id"].as_str().unwrap());
+    assert_eq!(server.get(&old)["is_public"], false);
+    output(&format!("import nano {} {data} --public", zip.display()));
+    assert_eq!(server.get(&old)["is_public"], true);
     output(&format!("import nano warriors/nano/imp-mite.red {data}"));
     drop(server);
 

@@ -64,6 +64,9 @@ impl HillTable {
         ensure!(!(self.unlimited && self.slots.is_some()), "an unlimited hill has no slots");
         let preset = Preset::named(self.preset.as_deref().unwrap_or(key)).context("set `preset`")?;
         let mut rules = self.override_rules(preset.rules.clone());
+        let schedule = rules.terms.schedule;
+        ensure!(self.fights.is_none() || schedule == Schedule::Seeded, "`fights` needs a seeded schedule");
+        ensure!(self.rounds.is_none() || schedule != Schedule::EveryPlacement, "every-placement takes no `rounds`");
         rules.check()?;
         if let Some(path) = self.benchmark.map(|path| folder.join(path)) {
             rules.benchmark =

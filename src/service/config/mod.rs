@@ -76,11 +76,7 @@ impl Config {
 
     /// Paths in the text start from `folder`.
     fn parse_in(text: &str, folder: &Path) -> anyhow::Result<Self> {
-        // toml's own message quotes the line, which may hold a secret.
-        let file: File = toml::from_str(text).map_err(|error| {
-            let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-            anyhow::anyhow!("line {line}: {}", error.message())
-        })?;
+        let file: File = toml::from_str(text).map_err(|error| explain(&error, text))?;
         let built_in = || BUILT_IN.map(|key| (key.to_owned(), HillTable::with_starters())).into();
         let resolve = |(key, table): (String, HillTable)| {
             table.resolve(&key, folder).with_context(|| format!("in [hills.{key}]"))
@@ -89,8 +85,9 @@ impl Config {
         ensure!(!hills.is_empty(), "[hills] names no hill");
         let url = file.url.map(|url| url.trim_end_matches('/').to_owned());
         ensure!(
-            url.iter().all(|url| url.starts_with("https://") || url.starts_with("http://")),
-            "url must start with https:// or http://"
+            url.iter()
+                .all(|url| matches!(url.split_once("://"), Some(("https" | "http", host)) if !host.contains('/'))),
+            "url must start with https:// or http://, and have no path"
         );
         let labelled = file
             .labels
@@ -113,6 +110,20 @@ impl Config {
             hills,
         })
     }
+}
+
+/// toml's own message quotes the line, which may hold a secret, and speaks of Rust's types.
+fn explain(error: &toml::de::Error, text: &str) -> anyhow::Error {
+    let before = &text[..error.span().map_or(0, |span| span.start)];
+    let key =
+        before.rsplit('\n').next().and_then(|line| line.split_once('=')).map(|(key, _)| format!(" ({})", key.trim()));
+    let message = match error.message().rsplit("expected ").next() {
+        Some("u16") => "the number must be from 0 to 65535, with no quotes",
+        Some("u8" | "u32" | "u64" | "usize") => "it must be a whole number from 0, with no quotes",
+        Some("wanted string or table") => "it must be in quotes",
+        _ => error.message(),
+    };
+    anyhow::anyhow!("line {}{}: {message}", before.matches('\n').count() + 1, key.unwrap_or_default())
 }
 
 fn labelled(folder: &Path) -> anyhow::Result<Vec<Labelled>> {

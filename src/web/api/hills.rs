@@ -47,7 +47,7 @@ impl HillInfo {
             rule: rules.rule,
             distance: rules.distance,
             melee,
-            settings: rules.terms,
+            settings: rules.terms.as_played(),
             turn,
             age,
         }
