@@ -34,7 +34,12 @@ impl FleetOptions {
         let Some(link) = self.link() else { return Ok(Arc::new(Local)) };
         let coordinator = Coordinator::start(&link)?;
         if !coordinator.has_workers() {
-            complain("No worker has answered yet. Until one does, the fights are played here.\n");
+            let cause = if coordinator.has_broker() {
+                "No worker has answered: is one running, and was the broker started with -js?"
+            } else {
+                "The broker cannot be reached, or refuses the credentials."
+            };
+            complain(&format!("{cause} Until that changes, the fights are played here.\n"));
         }
         Ok(Arc::new(coordinator))
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use async_nats::jetstream::{self, consumer::pull, stream};
 use futures_util::StreamExt;
-use tracing::warn;
+use tracing::{info, warn};
 
 use super::protocol::{ACK_WAIT, BEAT, STREAM, engine_name, presence_subject, queue_name, queue_subject};
 use crate::hill::Urgency;
@@ -24,10 +24,16 @@ impl Attendance {
     pub async fn take(self, client: async_nats::Client) {
         loop {
             if let Err(error) = self.listen(&client).await {
-                warn!(%error, "the broker has no work queue for us; fighting here");
+                warn!(%error, "the broker is away, or was started without -js; fighting here");
                 tokio::time::sleep(SILENCE).await;
             }
         }
+    }
+
+    /// Gives what was noted before.
+    fn note(&self, beat: Option<Instant>) -> Option<Instant> {
+        metrics::gauge!("corehill_has_workers").set(u8::from(beat.is_some()));
+        std::mem::replace(&mut self.0.lock().expect("noting a time does not panic"), beat)
     }
 
     /// Ends at a silence, after which the broker may have lost its queues.
@@ -35,7 +41,12 @@ impl Attendance {
         let mut beats = client.subscribe(presence_subject()).await?;
         declare(client).await?;
         while let Ok(Some(_)) = tokio::time::timeout(SILENCE, beats.next()).await {
-            *self.0.lock().expect("noting a time does not panic") = Some(Instant::now());
+            if self.note(Some(Instant::now())).is_none() {
+                info!("a worker is there; fights go to the workers");
+            }
+        }
+        if self.note(None).is_some() {
+            warn!("no worker is left; fighting here");
         }
         Ok(())
     }

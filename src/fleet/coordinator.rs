@@ -57,6 +57,10 @@ impl Coordinator {
         !self.is_distrusted.load(Relaxed) && self.attendance.has_workers()
     }
 
+    pub fn has_broker(&self) -> bool {
+        self.client.connection_state() == async_nats::connection::State::Connected
+    }
+
     fn handle(&self) -> &Handle {
         self.runtime.as_ref().expect("it is taken only on drop").handle()
     }

@@ -1,5 +1,6 @@
 //! Pulls batches and plays them.
 
+use std::convert::Infallible;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -25,10 +26,16 @@ struct Refused(String);
 pub async fn work(link: &Link) -> anyhow::Result<()> {
     play_known_fight()?;
     let client = link.connect().await?;
+    let mut last_cause = String::new();
     loop {
-        match serve(&client).await {
-            Err(error) if error.is::<Refused>() => return Err(error),
-            ended => warn!(cause = ?ended.err().map(|error| error.to_string()), "no work can be had; trying again"),
+        let Err(error) = serve(&client).await;
+        if error.is::<Refused>() {
+            return Err(error);
+        }
+        let cause = error.to_string();
+        if cause != last_cause {
+            warn!(cause, "waiting for a broker with JetStream (-js), and for a server to use it");
+            last_cause = cause;
         }
         tokio::time::sleep(BEAT).await;
     }
@@ -46,7 +53,7 @@ fn play_known_fight() -> anyhow::Result<()> {
 }
 
 /// Works until anything fails.
-async fn serve(client: &async_nats::Client) -> anyhow::Result<()> {
+async fn serve(client: &async_nats::Client) -> anyhow::Result<Infallible> {
     let stream = jetstream::new(client.clone()).get_stream(STREAM).await?;
     let engine = stream.cached_info().config.description.clone().unwrap_or_default();
     ensure!(engine == engine_name(), Refused(engine));
@@ -59,14 +66,14 @@ async fn serve(client: &async_nats::Client) -> anyhow::Result<()> {
     tasks.join_next().await.context("there is no thread")??
 }
 
-async fn beat(client: async_nats::Client) -> anyhow::Result<()> {
+async fn beat(client: async_nats::Client) -> anyhow::Result<Infallible> {
     loop {
         client.publish(presence_subject(), "".into()).await?;
         tokio::time::sleep(BEAT).await;
     }
 }
 
-async fn pull(client: async_nats::Client, [live, bulk]: [PullConsumer; 2]) -> anyhow::Result<()> {
+async fn pull(client: async_nats::Client, [live, bulk]: [PullConsumer; 2]) -> anyhow::Result<Infallible> {
     loop {
         let next = async {
             match live.fetch().max_messages(1).messages().await?.next().await {
