@@ -55,9 +55,9 @@ class Server:
     def challenge(self, hill: str, source: bytes, query: str = "") -> Any:
         return self.json(f"/api/hills/{hill}/challenges?wait=30&{query}", source)
 
-    def wait_until_idle(self) -> None:
+    def wait_until_idle(self, pause: float = 0.2) -> None:
         while self.json("/api/queue"):
-            time.sleep(0.2)
+            time.sleep(pause)
 
     def page_ms(self, path: str) -> float:
         """The worst of five."""
