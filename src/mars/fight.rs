@@ -11,9 +11,8 @@ use crate::redcode::{Code, Opcode, Settings, SettingsError};
 
 /// The rounds of a melee whose starts are held at once.
 const BATCH: u32 = 4096;
-const PIECES_PER_THREAD: usize = 32;
-/// Less work than this is not worth setting up a simulator for.
-const LEAST_CYCLES_PER_PIECE: u64 = 50_000;
+/// Threads take rounds a piece at a time, so that none is left with much to do when the others have finished.
+const CYCLES_PER_PIECE: u64 = 50_000;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FightError {
@@ -169,12 +168,14 @@ impl<'a> Fight<'a> {
 
     /// Shares out rounds among threads, each with a simulator of its own.
     fn play_apart(&self, starts: &[Start]) -> Vec<Ending> {
-        let setup = || (self.simulator(), self.p_spaces());
-        let play = |(simulator, p_spaces): &mut (Simulator, PSpaces), start| simulator.play(self, start, p_spaces);
-        // Pieces small enough that no thread is left with much to do when the others have finished.
-        let piece = starts.len().div_ceil(PIECES_PER_THREAD * rayon::current_num_threads());
-        let piece = piece.max(LEAST_CYCLES_PER_PIECE.div_ceil(self.settings.max_cycles) as usize);
-        starts.par_iter().with_max_len(piece).map_init(setup, play).collect()
+        let play = |own: &mut Option<(Simulator<'a>, PSpaces)>, (number, piece): (usize, &[Start])| {
+            let (simulator, p_spaces) = own.get_or_insert_with(|| (self.simulator(), self.p_spaces()));
+            (number, piece.iter().map(|start| simulator.play(self, start, p_spaces)).collect::<Vec<_>>())
+        };
+        let pieces = starts.chunks(CYCLES_PER_PIECE.div_ceil(self.settings.max_cycles) as usize).enumerate();
+        let mut played: Vec<_> = pieces.par_bridge().map_init(|| None, play).collect();
+        played.sort_unstable_by_key(|&(number, _)| number);
+        played.into_iter().flat_map(|(_, endings)| endings).collect()
     }
 }
 
