@@ -1,5 +1,7 @@
 //! Every member's results against every other, and the distances between those rows.
 
+use nalgebra::DMatrix;
+
 use super::cell::Cell;
 use super::rules::Distance;
 use super::triangle::Triangle;
@@ -69,20 +71,56 @@ impl Matrix {
         nearest.into_iter().map(|found| (found.1 != usize::MAX).then_some(found)).collect()
     }
 
-    /// Adds a member, given its cells against the benchmark if there is one, all the others, and last itself.
-    pub fn push(&mut self, mut row: Vec<Cell>) {
-        let newcomer = self.len();
-        let profile: Vec<Cell> = row.drain(..row.len() - newcomer - 1).collect();
-        row[newcomer] = row[newcomer].evened();
-        self.cells.push(row);
-        if profile.is_empty() { self.measure_against_hill(newcomer) } else { self.measure_against_benchmark(profile) }
+    /// The same as pushing each row. It is many times quicker for a large hill, since the products of all the rows
+    /// with each other are one product of matrices. They are whole numbers, and small enough for `f64` to be exact.
+    pub fn of_rows(rows: impl Iterator<Item = Vec<Cell>>) -> Self {
+        let mut matrix = Self::default();
+        for row in rows {
+            matrix.store(row);
+            matrix.gaps.push(vec![[0; 2]; matrix.len()]);
+        }
+        let (members, opponents) = (matrix.len(), matrix.profiles.first().map_or(matrix.len(), Vec::len));
+        // Wins, losses and ties, each with the distances that count it.
+        for (part, counts_in) in [[1, 1], [1, 1], [1, 0]].into_iter().enumerate() {
+            let counts = DMatrix::from_fn(members, opponents, |member, opponent| {
+                let cell =
+                    matrix.profiles.get(member).map_or_else(|| matrix.cell(member, opponent), |row| row[opponent]);
+                f64::from(<[u32; 3]>::from(cell)[part])
+            });
+            let products = &counts * counts.transpose();
+            for (newer, row) in matrix.gaps.rows_mut().enumerate() {
+                for (older, gap) in row.iter_mut().enumerate() {
+                    let square = products[(newer, newer)] + products[(older, older)] - 2.0 * products[(older, newer)];
+                    add(gap, counts_in.map(|times| times * square as u64));
+                }
+            }
+        }
+        matrix
     }
 
-    fn measure_against_benchmark(&mut self, profile: Vec<Cell>) {
-        self.profiles.push(profile.clone());
+    /// Adds a member, given its cells against the benchmark if there is one, all the others, and last itself.
+    pub fn push(&mut self, row: Vec<Cell>) {
+        let newcomer = self.len();
+        self.store(row);
+        if self.profiles.is_empty() {
+            self.measure_against_hill(newcomer)
+        } else {
+            self.measure_against_benchmark(newcomer)
+        }
+    }
+
+    fn store(&mut self, mut row: Vec<Cell>) {
+        let newcomer = self.len();
+        let profile: Vec<Cell> = row.drain(..row.len() - newcomer - 1).collect();
+        self.profiles.extend((!profile.is_empty()).then_some(profile));
+        row[newcomer] = row[newcomer].evened();
+        self.cells.push(row);
+    }
+
+    fn measure_against_benchmark(&mut self, newcomer: usize) {
         let mut gaps = vec![[0; 2]; self.len()];
         for (gap, other) in gaps.iter_mut().zip(&self.profiles) {
-            profile.iter().zip(other).for_each(|(own, &other)| add(gap, own.gap(other)));
+            self.profiles[newcomer].iter().zip(other).for_each(|(own, &other)| add(gap, own.gap(other)));
         }
         self.gaps.push(gaps);
     }

@@ -43,9 +43,16 @@ impl Hill {
 
     /// Seats members, from the oldest, each with its results against those before it.
     pub fn restore(rules: Arc<Rules>, seats: impl IntoIterator<Item = (Member, Results)>) -> Self {
+        let (mut members, mut rows, mut melee) = (Vec::new(), Vec::new(), Vec::new());
+        for (member, results) in seats {
+            members.push(member);
+            match results {
+                Results::Row(row) => rows.push(row),
+                Results::Melee(scores) => melee = scores,
+            }
+        }
         let mut hill =
-            Self { rules, members: Vec::new(), matrix: Matrix::default(), melee: Vec::new(), table: Table::default() };
-        seats.into_iter().for_each(|(member, results)| hill.seat(member, results));
+            Self { rules, members, matrix: Matrix::of_rows(rows.into_iter()), melee, table: Table::default() };
         hill.retake_figures();
         hill
     }
