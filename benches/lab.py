@@ -90,12 +90,12 @@ def tune(args: argparse.Namespace) -> None:
 
 
 def lookalikes(args: argparse.Namespace) -> None:
-    """FOLDER has a subfolder for each strategy. Each warrior is left out in turn."""
-    files = sorted(args.folder.glob("*/*.red"))
-    found = [report("lookalikes", file, "--among", args.folder, "--preset", "94") for file in files]
+    """Each warrior is left out in turn. The strategies mean something only if FOLDER has a subfolder for each."""
+    files = sorted(args.folder.rglob("*.red"))
+    found = [report("lookalikes", file, "--among", args.folder, "--preset", args.preset) for file in files]
     right = sum(guess["strategy"] == file.parent.name for guess, file in zip(found, files, strict=True))
     print(f"by behaviour: {right} of {len(files)}")
-    hill = report("hill", "--preset", "94", "--rounds", "40", "--slots", "1000", *files)
+    hill = report("hill", "--preset", args.preset, "--rounds", "40", "--slots", "1000", *files)
     file_of = {row["id"]: files[int(row["id"].replace("-", ""), 16) - 1] for row in hill["warriors"]}
     right = sum(file_of[row["id"]].parent == file_of[row["nearest1"]].parent for row in hill["warriors"])
     print(f"by the nearest at distance 1: {right} of {len(files)}")
@@ -134,6 +134,7 @@ def main() -> None:
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--hill", type=Path)
+    parser.add_argument("--preset", default="94", help="for lookalikes")
     parser.add_argument("--seconds", default="600")
     parser.add_argument("--out", type=Path, help="keeps the results")
     args = parser.parse_args()

@@ -20,6 +20,16 @@ struct Node {
     occurrences: Vec<(u32, f32)>,
 }
 
+/// A node that a search has come by.
+struct Met {
+    /// Its latest occurrences that the search may see.
+    others: Vec<(u32, f32)>,
+    /// The searching warrior's own.
+    share: f32,
+    /// Whether it is a longest match, or a shorter one that the search backs off to.
+    is_needed: bool,
+}
+
 /// A tree of symbols over any number of warriors, each known by a `T`.
 pub struct Index<T> {
     nodes: Vec<Node>,
@@ -70,27 +80,26 @@ impl<T> Index<T> {
 
     /// The most alike, best first. A warrior that is not `allowed` has no effect at all.
     pub fn search(&self, behaviour: &Behaviour, allowed: impl Fn(&T) -> bool) -> Vec<Match<'_, T>> {
-        let occurrences = |node: usize| {
-            let latest = self.nodes[node].occurrences.iter().rev();
-            latest.filter(|&&(warrior, _)| allowed(&self.warriors[warrior as usize])).take(MOST)
-        };
-        // The warrior's own share of each of its longest matches, and of the shorter ones that it backs off to.
-        let mut own = BTreeMap::<Vec<Symbol>, (usize, f32, bool)>::new();
+        let mut met = BTreeMap::<usize, Met>::new();
         for &(history, share) in &behaviour.0 {
             let mut is_needed = true;
-            for (length, node) in self.path(history).into_iter().enumerate().rev() {
-                let entry = own.entry(history[..=length].to_vec()).or_insert((node, 0.0, false));
-                (entry.1, entry.2) = (entry.1 + share, entry.2 || is_needed);
-                is_needed &= occurrences(node).nth(ENOUGH - 1).is_none();
+            for node in self.path(history).into_iter().rev() {
+                let met = met.entry(node).or_insert_with(|| {
+                    let latest = self.nodes[node].occurrences.iter().rev().copied();
+                    let others = latest.filter(|&(warrior, _)| allowed(&self.warriors[warrior as usize])).take(MOST);
+                    Met { others: others.collect(), share: 0.0, is_needed: false }
+                });
+                met.share += share;
+                met.is_needed |= is_needed;
+                is_needed &= met.others.len() < ENOUGH;
             }
         }
         let (mut shared, mut possible) = (HashMap::<u32, f64>::new(), 0.0);
-        for (node, share, _) in
-            own.into_values().filter(|&(node, _, is_needed)| is_needed && occurrences(node).next().is_some())
-        {
+        for Met { others, share, .. } in met.into_values().filter(|met| met.is_needed && !met.others.is_empty()) {
             possible += f64::from(share);
-            occurrences(node)
-                .for_each(|&(warrior, theirs)| *shared.entry(warrior).or_default() += f64::from(share.min(theirs)));
+            for (warrior, theirs) in others {
+                *shared.entry(warrior).or_default() += f64::from(share.min(theirs));
+            }
         }
         let mut best: Vec<(u32, f64)> = shared.into_iter().collect();
         best.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
