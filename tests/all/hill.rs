@@ -132,3 +132,17 @@ fn every_preset_is_valid_and_has_names_of_its_own() {
         }
     }
 }
+
+#[test]
+fn a_restored_hill_has_the_distances_that_its_challenges_gave() {
+    for seed in 0..20 {
+        // Near the most rounds that a cell can have, where floating point would first go wrong.
+        let cell = |newer, older| {
+            std::iter::repeat_n(random_cell(seed, newer, older), 999).sum::<Cell>() + Cell::new(99_000, 1, 0)
+        };
+        let (hill, _) = run(rules(8, Rule::Discriminant, Distance::One), 20, cell);
+        let seat = |newer: usize| Results::Row((0..=newer).map(|older| hill.cell(newer, older)).collect());
+        let seats = hill.members().iter().cloned().zip((0..).map(seat));
+        assert_eq!(Hill::restore(hill.rules().clone(), seats), hill);
+    }
+}
