@@ -7,10 +7,10 @@ use async_nats::jetstream::{self, consumer::pull, stream};
 use futures_util::StreamExt;
 use tracing::{info, warn};
 
-use super::protocol::{ACK_WAIT, BEAT, STREAM, engine_name, presence_subject, queue_name, queue_subject};
+use super::protocol::{ACK_WAIT, STREAM, engine_name, presence_subject, queue_name, queue_subject};
 use crate::hill::Urgency;
 
-const SILENCE: Duration = BEAT.saturating_mul(4);
+const SILENCE: Duration = Duration::from_secs(2);
 
 /// When a worker was last heard.
 #[derive(Clone, Default)]

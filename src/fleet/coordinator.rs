@@ -47,8 +47,8 @@ impl Coordinator {
         runtime.spawn(attendance.clone().take(client.clone()));
         let (coordinator, start) =
             (Self { runtime: Some(runtime), client, attendance, is_distrusted: false.into() }, Instant::now());
-        while !coordinator.has_workers() && start.elapsed() < 3 * BEAT {
-            std::thread::sleep(BEAT / 50);
+        while !coordinator.has_workers() && start.elapsed() < 10 * BEAT {
+            std::thread::sleep(BEAT / 10);
         }
         Ok(coordinator)
     }

@@ -12,7 +12,7 @@ use crate::redcode::Code;
 pub const ENGINE: u32 = 1;
 pub const STREAM: &str = "COREHILL_FIGHTS";
 /// A worker says here, once a beat, that it is there. Only one of our engine version is heard.
-pub const BEAT: Duration = Duration::from_millis(500);
+pub const BEAT: Duration = Duration::from_millis(100);
 /// A batch goes to another worker after this long with no sign of life.
 pub const ACK_WAIT: Duration = Duration::from_secs(3);
 
