@@ -28,7 +28,7 @@ async function ask(intent, isPressed) {
   feedback.replaceChildren(...fresh.childNodes);
   makeSortable(feedback);
   // On a phone the buttons are far below it.
-  if (isPressed) feedback.scrollIntoView({ block: "nearest" });
+  if (isPressed) feedback.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 form.addEventListener("input", ({ target }) => {

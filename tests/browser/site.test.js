@@ -16,7 +16,7 @@ const folder = mkdtempSync(join(tmpdir(), "corehill-"));
 let server, browser, baseURL;
 
 before(async () => {
-  writeFileSync(join(folder, "corehill.toml"), "[hills.diversity]\nstarters = true\n");
+  writeFileSync(join(folder, "corehill.toml"), "[hills.diversity]\nstarters = true\n[hills.nano]\n");
   server = spawn(COREHILL, "serve --listen 127.0.0.1:0 --log warn --config corehill.toml".split(" "), { cwd: folder });
   baseURL = String(await once(server.stdout, "data")).trim().split(" ").pop();
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
@@ -97,6 +97,16 @@ test("a player writes a warrior, sees its verdict arrive, signs in and steps a r
     await page.click("#play");
     await page.getByText(/Turn \d+ of \d+: (a tie|\w+ wins)/).waitFor();
     await audit(page);
+  }));
+
+test("on a phone, the form shows a trial's result and the chosen hill's starters", () =>
+  visit({ viewport: { width: 390, height: 800 } }, async (page) => {
+    await page.goto("/submit?starter=first");
+    await page.getByRole("button", { name: "Try it" }).click();
+    const { y } = await page.getByText("public warriors it scores").boundingBox();
+    assert.ok(y >= -1 && y < 800, `at ${y}`);
+    await page.selectOption("#hill", "nano");
+    await page.locator("#starters").getByRole("link", { name: "Grit" }).waitFor();
   }));
 
 test("tables sort", () =>
