@@ -28,10 +28,10 @@ pub fn is_code(line: &str) -> bool {
     };
     let is_mistyped = |at: usize| {
         let operands = pieces[at + 1..].concat();
-        // A lone number counts only if it is too short for a telephone's, as in `Tel 555 1234`.
+        let is_telephone = operands.len() > 4 && !operands.contains(|c: char| c.is_alphabetic() || c == ',');
         let has_sign = operands.trim_end_matches(',').contains(',')
             || operands.starts_with(['#', '$', '@', '*', '{', '}', '-'])
-            || operands.len() <= 4 && operands.starts_with(|c: char| c.is_ascii_digit());
+            || operands.starts_with(|c: char| c.is_ascii_digit()) && !is_telephone;
         let name = pieces[at].split('.').next().unwrap_or_default();
         name.len() == 3 && name.chars().all(char::is_alphabetic) && has_sign && is_operands(&pieces[at + 1..])
     };
@@ -46,8 +46,10 @@ const FROM: [&str; 13] =
 /// Outlook puts the mail being answered below, unquoted, under a line or a block of headers.
 fn starts_history(lines: &[&str]) -> bool {
     let header = |at: usize| {
-        let name = lines.get(at).filter(|line| !is_code(line))?.split_once([':', '：'])?.0.trim_matches([' ', '*']);
-        name.chars().all(|c| c.is_alphabetic() || c == ' ' || c == '-').then_some(name)
+        let (name, value) = lines.get(at)?.split_once([':', '：'])?;
+        let is_label = words(value).next().is_some_and(|word| Keyword::of(word).is_some());
+        Some(name.trim_matches([' ', '*']))
+            .filter(|name| name.chars().all(|c| c.is_alphabetic() || " -".contains(c)) && (at > 0 || !is_label))
     };
     let is_rule = lines[0].starts_with("-----") || lines[0].starts_with("_____");
     let is_from = header(0).is_some_and(|name| FROM.contains(&name));

@@ -132,8 +132,10 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
         "-- \nAnn, who likes\nmov 0, 1",
         "\nSent from my phone\n\nOn Sat, 2 Jan 2027 at 10:00, Bob <b@example.org> wrote:\n> ;redcode-tiny\n> dat 0",
         "\n-----Original Message-----\nFrom: Bob\nSent: Saturday\n\n;redcode-tiny\ndat 0",
-        "\nFrom: Bob <b@example.org>\nDate: Saturday at 6:40 PM\nTo: Ann\n\n;redcode-tiny\ndat 0",
+        "\nFrom: Bob <b@example.org>\nDate: Mon, Jan 5, 2026 at 6:40 PM\nTo: Ann\n\n;redcode-tiny\ndat 0",
         "\n*De :* Bob\n*Envoyé :* samedi\n*À :* Ann\n\n;redcode-tiny\ndat 0",
+        "\nFrom: Bob Lee, Esq <b@example.org>\nSent: Monday, May 4, 2026 10:00 AM\n\n;redcode-tiny\ndat 0",
+        "---------- Forwarded message ---------\nFrom: Bob\nDate: Mon, Jan 5, 2026 at 10:00 AM\n\n;redcode-tiny\ndat 0",
         "________________________________\nVon: Bob\nGesendet: Samstag\n\n;redcode-tiny\ndat 0",
     ] {
         gives_the_warrior(
@@ -154,6 +156,7 @@ fn what_follows_the_end_is_no_part_of_the_source() {
 async fn a_mistyped_last_line_is_an_error_and_not_a_farewell() {
     let app = App::new(CONFIG).await;
     assert!(app.answer(&format!("{}\nmvo 0, 1\n", source())).await.text.contains("`mvo` is not an opcode"));
+    assert!(app.answer(&format!("{}\njpm 1+step\n", source())).await.text.contains("`jpm` is not an opcode"));
 }
 
 #[tokio::test]
