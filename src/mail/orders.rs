@@ -53,22 +53,31 @@ pub async fn receive(service: &Service, Message { envelope, items, has_redcode }
     delivery.commit(reply).await
 }
 
-/// Commands on their own speak for the warriors of the same hill. Their kills go with the first of those alone, or one
-/// warrior of a message would kill another.
+/// Commands on their own speak for the warriors beside them. What cannot be taken back goes to one at most.
 fn share_out(service: &Service, items: &[Item], all: &[Directives]) -> Vec<Directives> {
-    let hill = |at: usize| all[at].key.as_ref().map(|key| service.ring(key).map_or(key, |ring| &ring.key));
     let (warriors, commands): (Vec<usize>, Vec<usize>) = (0..items.len()).partition(|&at| items[at].is_warrior);
     let mut shared = all.to_vec();
-    for &command in &commands {
-        // Lines above the first `;redcode` line may well belong with those below it.
-        if let (None, Some(&next)) = (&all[command].key, commands.iter().find(|&&other| other == command + 1)) {
-            shared[command].adopt(&all[next]);
+    // Lines above the first `;redcode` line may well belong with those below it.
+    for (&upper, &lower) in commands.iter().tuple_windows() {
+        if all[upper].key.is_none() && lower == upper + 1 {
+            shared[upper].adopt(&all[lower]);
+            shared[lower].adopt(&all[upper]);
         }
-        let is_meant = |&&warrior: &&usize| hill(warrior).zip(hill(command)).is_none_or(|(own, other)| own == other);
-        for &warrior in warriors.iter().filter(is_meant) {
-            let kills = std::mem::take(&mut shared[command].kills);
-            shared[warrior].kills.extend(kills);
-            shared[warrior].adopt(&all[command]);
+    }
+    let hill = |directives: &Directives| {
+        let key = directives.key.clone().filter(|key| !key.is_empty())?;
+        Some(service.ring(&key).map_or(key, |ring| ring.key.clone()))
+    };
+    for command in commands {
+        let beside = shared[command].clone();
+        warriors.iter().for_each(|&warrior| shared[warrior].adopt(&beside));
+        if let [only] = warriors[..] {
+            shared[only].show_source = shared[only].show_source.or(beside.show_source);
+        }
+        let is_on_its_hill = |&&warrior: &&usize| beside.key.is_none() || hill(&shared[warrior]) == hill(&beside);
+        if let Some(&first) = warriors.iter().find(is_on_its_hill) {
+            shared[command].kills.clear();
+            shared[first].kills.extend(beside.kills);
         }
     }
     shared
@@ -99,7 +108,7 @@ async fn warrior(delivery: &mut Delivery<'_>, item: &Item, directives: &Directiv
         hill: directives.key.clone(),
         author: directives.author.clone().filter(|author| !author.is_empty()),
         password: directives.password.clone(),
-        is_public: directives.show_source,
+        is_public: directives.show_source == Some(true),
         is_test: directives.is_test,
         kills: directives.kills.clone(),
         ..Submission::of(item.source.clone())
@@ -124,7 +133,11 @@ async fn warrior(delivery: &mut Delivery<'_>, item: &Item, directives: &Directiv
     Ok(Some(said).filter(|said| !said.is_empty()))
 }
 
+/// For a command that changes something.
 async fn authenticate(delivery: &Delivery<'_>, directives: &Directives) -> Result<Viewer> {
+    if directives.is_test || directives.assemble_only {
+        return Err(Error::Invalid("A test changes nothing.".into()));
+    }
     let (Some(author), Some(password)) = (&directives.author, &directives.password) else {
         return Err(Error::Unauthorized("That needs your ;author and ;password lines.".into()));
     };
@@ -132,9 +145,6 @@ async fn authenticate(delivery: &Delivery<'_>, directives: &Directives) -> Resul
 }
 
 async fn kill(delivery: &mut Delivery<'_>, directives: &Directives) -> Result<String> {
-    if directives.is_test || directives.assemble_only {
-        return Err(Error::Invalid("A test changes nothing.".into()));
-    }
     let viewer = authenticate(delivery, directives).await?;
     let killed = delivery.kill(&viewer, directives.key.as_deref(), &directives.kills).await?;
     if killed.is_empty() {

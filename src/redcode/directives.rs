@@ -1,6 +1,6 @@
 //! The comments that speak to a hill, not to the assembler.
 
-use super::source::{Source, after_word, comment, is_blank, marker};
+use super::source::{Source, after_word, comment, is_blank, marker, remark};
 
 /// Comments whose rest is a secret.
 const SECRETS: [&str; 2] = ["password", "newpasswd"];
@@ -62,7 +62,8 @@ pub struct Directives {
     pub is_test: bool,
     pub strategy: Vec<String>,
     pub url: Option<String>,
-    pub show_source: bool,
+    /// `None` if there is no `;show` line.
+    pub show_source: Option<bool>,
     /// The start of the name of each warrior to kill.
     pub kills: Vec<String>,
     pub password: Option<Password>,
@@ -90,6 +91,9 @@ impl Directives {
             }
             // All else is stored or shown, so it must hold no password.
             let line = before_password(line);
+            for (word, field) in [("name", &mut directives.name), ("author", &mut directives.author)] {
+                *field = remark(line, word).map(|value| value.trim_end().to_owned()).or(field.take());
+            }
             match (marker(line), command(line)) {
                 (Some(_), _) if directives.key.is_some() => break,
                 (Some(rest), _) => directives.start(&rest.to_lowercase()),
@@ -100,7 +104,7 @@ impl Directives {
         directives
     }
 
-    /// Takes from commands that came beside a warrior whatever its own do not say, but for their kills.
+    /// Takes from commands that came beside a warrior whatever its own do not say, but for what it kills and shows.
     pub fn adopt(&mut self, beside: &Self) {
         self.key = self.key.take().or(beside.key.clone());
         self.password = self.password.take().or(beside.password.clone());
@@ -108,7 +112,6 @@ impl Directives {
         if self.interest == Interest::Normal {
             self.interest = beside.interest;
         }
-        self.show_source |= beside.show_source;
         self.is_test |= beside.is_test;
         self.assemble_only |= beside.assemble_only;
     }
@@ -124,11 +127,9 @@ impl Directives {
         match word {
             "strategy" | "strat" => self.strategy.push(value.to_owned()),
             "url" => self.url = Some(value.to_owned()),
-            "show" => self.show_source = value.eq_ignore_ascii_case("source"),
+            "show" => self.show_source = Some(value.eq_ignore_ascii_case("source")),
             // A bare `;kill` once meant all of an author's warriors, which is too much to do by accident.
             "kill" if !value.is_empty() => self.kills.push(value.to_owned()),
-            "author" => self.author = Some(value.to_owned()),
-            "name" => self.name = Some(value.to_owned()),
             "help" if value.is_empty() => self.wants_help = true,
             "status" if !value.contains(is_blank) => self.status = Some(value.to_lowercase()),
             "test" if value.is_empty() => self.assemble_only = true,

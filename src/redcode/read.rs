@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::diagnostic::{Problem, Report};
-use super::source::{MAX_SOURCE_BYTES, Source, after_word, comment, is_blank, marker};
+use super::source::{MAX_SOURCE_BYTES, Source, after_word, comment, is_blank, marker, remark};
 use super::token::{Names, Span, Token, lex};
 
 #[derive(Clone)]
@@ -44,7 +44,7 @@ pub fn read(source: &Source, names: &mut Names, report: &mut Report) -> Option<R
             joined.clear();
         } else if let Some(text) = comment(line).filter(|_| joined.is_empty()) {
             let text = text.trim_start_matches(is_blank);
-            let value = |word| after_word(text, word).map(|rest| rest.trim_start_matches(is_blank));
+            let value = |word| remark(line, word);
             let is_on = |value: &str| after_word(value, "off").is_none();
             name = value("name").unwrap_or(name);
             author = value("author").unwrap_or(author);

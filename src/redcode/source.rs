@@ -83,6 +83,11 @@ pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     (head.eq_ignore_ascii_case(word) && !rest.starts_with(is_word_part)).then_some(rest)
 }
 
+/// The value of a comment that the assembler reads, such as `;name`. As in pMARS, blanks may follow the `;`.
+pub(super) fn remark<'a>(line: &'a str, word: &str) -> Option<&'a str> {
+    Some(after_word(comment(line)?.trim_start_matches(is_blank), word)?.trim_start_matches(is_blank))
+}
+
 /// What follows `;redcode` on a line that starts a warrior.
 pub(super) fn marker(line: &str) -> Option<&str> {
     after_word(comment(line)?, "redcode")

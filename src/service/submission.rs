@@ -86,7 +86,7 @@ pub(super) fn prepare(hill: &str, rules: &Rules, submission: &Submission) -> Res
         source: source.up_to_second_warrior(),
         strategy: directives.strategy.join("\n"),
         url: directives.url.filter(is_link),
-        is_public: submission.is_public || directives.show_source,
+        is_public: submission.is_public || directives.show_source == Some(true),
         is_test: submission.is_test || directives.is_test,
         kills: kills(directives.kills.iter().chain(&submission.kills))?,
         digest: None,

@@ -96,7 +96,7 @@ fn passwords_are_cut_out_and_lines_keep_their_numbers() {
 
 #[test]
 fn only_the_exact_command_shows_a_source() {
-    let shows = |text| Directives::read(&Source::new(text)).show_source;
+    let shows = |text| Directives::read(&Source::new(text)).show_source == Some(true);
     assert!(shows(";show source") && shows("  ;SHOW  Source "));
     assert!(!shows(";show nosource") && !shows("; show source") && !shows(";show source to nobody"));
     assert!(!shows(";redcode\ndat 0\n;redcode\n;show source"));

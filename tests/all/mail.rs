@@ -221,8 +221,12 @@ async fn a_kill_reaches_its_own_hill_and_no_warrior_of_its_message() {
     let kill = |key: &str| format!(";redcode-{key}\n;author Ann\n;password hunter2\n;kill Imp\n");
     assert_eq!(send(imp(1) + &imp(1).replace("nano", "tiny")).await, ["Imp 1", "Imp 1"]);
     assert_eq!(send(kill("tiny test")).await, ["Imp 1", "Imp 1"]);
+    assert_eq!(send(format!(";test\n{}", kill("tiny"))).await, ["Imp 1", "Imp 1"]);
+    assert_eq!(send(format!(";redcode-tiny test\n{}", imp(2))).await, ["Imp 1", "Imp 1"]);
     assert_eq!(send(kill("tiny") + &imp(2)).await, ["Imp 1, Imp 2", ""]);
     assert_eq!(send(format!(";kill Imp\n{}{}", imp(3), imp(4))).await, ["Imp 3, Imp 4", ""]);
+    send(format!(";show source\n{}{}", imp(5), imp(6))).await;
+    assert!(!app.get("/api/authors/Ann").await.text.contains(r#""is_public":true"#));
     let kills: String = (0..101).map(|number| format!(";kill {number}\n")).collect();
     assert!(app.answer(&(kills + IMP)).await.text.contains("at most 100 ;kill lines"));
 }
