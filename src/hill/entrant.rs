@@ -62,8 +62,16 @@ pub struct Member {
 /// What is left of a name without its case, spacing, punctuation and invisible marks, and with letters that look
 /// alike made the same. Names with one key are one name.
 pub fn name_key(name: &str) -> String {
-    // Some letters look alike only as capitals, as `I` does `l`, and others only in lower case, as `rn` does `m`.
-    let lower = skeleton(&name.nfkc().collect::<String>().to_uppercase()).collect::<String>().to_lowercase();
-    let key: String = skeleton(&lower).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    // Some letters look Latin only in lower case, as Greek `ν` does, and others only as capitals, as Cyrillic `В`.
+    let latin = |letter: char| {
+        let [small, capital] =
+            [letter.to_string(), letter.to_uppercase().collect()].map(|text| skeleton(&text).collect::<String>());
+        if small.is_ascii() { small } else { capital.to_lowercase() }
+    };
+    let lower = name.nfkc().collect::<String>().to_uppercase().to_lowercase();
+    let letters: String =
+        skeleton(&lower.chars().map(latin).collect::<String>()).filter(|c| c.is_alphanumeric()).collect();
+    // `I` looks like `l`.
+    let key = letters.to_lowercase().replace('i', "l");
     if key.is_empty() { lower.split_whitespace().collect() } else { key }
 }

@@ -225,3 +225,14 @@ async fn right_passwords_at_once_are_no_guesses() {
     });
     asked.await;
 }
+
+#[test]
+fn names_that_look_alike_are_one_name() {
+    use corehill::hill::name_key;
+    for (name, fake) in
+        [("Alice", "AIice"), ("Bob", "Вob"), ("Dave", "Daνe"), ("Mark", "Maгk"), ("Tom", "T0rn"), ("Вова", "вОВА")]
+    {
+        assert_eq!(name_key(name), name_key(fake));
+        assert_ne!(name_key(name), name_key("Ann"));
+    }
+}
