@@ -28,7 +28,13 @@ pub async fn work(link: &Link) -> anyhow::Result<()> {
     let client = link.connect().await?;
     let mut last_cause = String::new();
     loop {
-        let Err(error) = serve(&client).await;
+        let Err(error) = match join(&client).await {
+            Ok(queues) => {
+                last_cause.clear();
+                serve(&client, queues).await
+            }
+            Err(error) => Err(error),
+        };
         if error.is::<Refused>() {
             return Err(error);
         }
@@ -52,13 +58,17 @@ fn play_known_fight() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Works until anything fails.
-async fn serve(client: &async_nats::Client) -> anyhow::Result<Infallible> {
+/// The live queue and the bulk one.
+async fn join(client: &async_nats::Client) -> anyhow::Result<[PullConsumer; 2]> {
     let stream = jetstream::new(client.clone()).get_stream(STREAM).await?;
     let engine = stream.cached_info().config.description.clone().unwrap_or_default();
     ensure!(engine == engine_name(), Refused(engine));
     let consumer = async |urgency| stream.get_consumer(queue_name(urgency)).await.map_err(anyhow::Error::from_boxed);
-    let queues = [consumer(Urgency::Live).await?, consumer(Urgency::Bulk).await?];
+    Ok([consumer(Urgency::Live).await?, consumer(Urgency::Bulk).await?])
+}
+
+/// Works until anything fails.
+async fn serve(client: &async_nats::Client, queues: [PullConsumer; 2]) -> anyhow::Result<Infallible> {
     info!("working");
     let mut tasks: JoinSet<_> =
         (0..rayon::current_num_threads()).map(|_| pull(client.clone(), queues.clone())).collect();

@@ -29,7 +29,7 @@ pub enum Imported {
 
 impl Keeper {
     /// Enters each warrior as nobody's, obeying none of its commands. A running server does the fighting; with none,
-    /// this process does. `config` is needed only for a hill that the data does not have yet.
+    /// this process does. The hill is as `config` names it, or else as it was last served.
     pub async fn import(
         &self,
         hill: &str,
@@ -72,8 +72,8 @@ impl Keeper {
         let Some(lock) = self.folder.lock()? else { return Ok(None) };
         let configured = config.hills.iter().find(|hill| hill.key == key);
         let hill = match (self.store.rules(key).await?, configured) {
-            (None, Some(hill)) => hill.clone(),
-            (None, None) => {
+            (stored, Some(hill)) if stored.is_none() || config.names_hills => hill.clone(),
+            (None, _) => {
                 anyhow::bail!("neither the data nor the config has a hill `{key}`; name its config with --config")
             }
             (Some(rules), _) => HillConfig {

@@ -31,6 +31,8 @@ pub struct Config {
     pub limits: LimitsConfig,
     pub mail: MailConfig,
     pub hills: Vec<HillConfig>,
+    /// False if they are the built-in ones.
+    pub(super) names_hills: bool,
 }
 
 /// The `[mail]` table.
@@ -77,6 +79,7 @@ impl Config {
     /// Paths in the text start from `folder`.
     fn parse_in(text: &str, folder: &Path) -> anyhow::Result<Self> {
         let file: File = toml::from_str(text).map_err(|error| explain(&error, text))?;
+        let names_hills = file.hills.is_some();
         let built_in = || BUILT_IN.map(|key| (key.to_owned(), HillTable::with_starters())).into();
         let resolve = |(key, table): (String, HillTable)| {
             table.resolve(&key, folder).with_context(|| format!("in [hills.{key}]"))
@@ -108,6 +111,7 @@ impl Config {
             limits: file.limits,
             mail: file.mail,
             hills,
+            names_hills,
         })
     }
 }

@@ -31,8 +31,10 @@ pub async fn show_comparison(
 ) -> Page {
     let profiles = (service.profile(a, None).await?, service.profile(b, None).await?);
     let mut page = ComparePage { a: profiles.0, b: profiles.1, figures: None, pictures: Vec::new(), refusal: None };
-    let hill = &service.ring(&page.a.hill)?.board().await.hill;
-    if let (Some(a), Some(b), true) = (hill.find(a), hill.find(b), hill.has_matrix()) {
+    if let Some(ring) = service.home(&page.a.hill)
+        && let hill = &ring.board().await.hill
+        && let (Some(a), Some(b), true) = (hill.find(a), hill.find(b), hill.has_matrix())
+    {
         page.figures = Some((hill.cell(a, b), Distance::BOTH.map(|distance| hill.distance(a, b, distance))));
         page.pictures.push(pictures::side_by_side(hill, [a, b]));
     }
