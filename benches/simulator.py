@@ -57,8 +57,11 @@ def main() -> None:
         beside_pmars("core of 55440", args.pmars, [["-r", "20", *BIG, *random.sample(big, 2)] for _ in range(30)])
     beside_pmars("melee of ten", args.pmars, [["-r", "20", *random.sample(standard, 10)] for _ in range(15)])
     threads([["-r", "250", *random.sample(forgetful, 2)] for _ in range(15)])
-    once = [run([COREHILL, "mars", "-bk", *random.sample(forgetful, 2)]) for _ in range(300)]
-    print(f"one round, start to exit: median {1000 * statistics.median(once):.2f} ms")
+    programs: dict[str, Words] = {"corehill": [COREHILL, "mars"], "pMARS": [args.pmars], "`true`": ["true"]}
+    pairs = [random.sample(forgetful, 2) for _ in range(300)]
+    for name, program in programs.items():
+        once = statistics.median(run([*program, "-bk", *pair]) for pair in pairs)
+        print(f"one round, start to exit, {name}: median {1000 * once:.2f} ms")
     challenge(args.pmars, random.sample(tiny, len(tiny)))
 
 
