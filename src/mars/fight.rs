@@ -143,7 +143,7 @@ impl<'a> Fight<'a> {
         PSpaces::new(&self.settings, &self.warriors)
     }
 
-    /// Plays every round on the general simulator.
+    /// Plays every round on the general simulator, which the tests hold the tuned one against.
     pub fn play_in_arena(&self) -> Tally {
         let (mut arena, mut tally) = (self.arena(), Tally::new(self.warriors.len()));
         for _ in 0..self.rounds {
