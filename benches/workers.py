@@ -41,13 +41,14 @@ def main() -> None:
             command: Words = [COREHILL, "import", "all", folder / "in", "--config", folder / "corehill.toml", *options]
             return run([*command, "--data", folder / data]), processor_seconds() - before
 
-        local, fighting = seat("local", [])
         worker: Words = [COREHILL, "worker", "--threads", "1", *link]
         broker: Words = ["/usr/sbin/nats-server", "-js", "-a", "127.0.0.1", "-p", port, "-sd", folder]
         for command in (broker, worker, worker):
             running.callback(subprocess.Popen(command, stderr=subprocess.DEVNULL).kill)
             time.sleep(0.3)
-        remote, coordinating = seat("remote", link)
+        # In turns, and the best of each, since a machine's speed drifts by more than the difference.
+        turns = [(seat(f"local{turn}", []), seat(f"remote{turn}", link)) for turn in range(3)]
+        (local, fighting), (remote, coordinating) = (min(times) for times in zip(*turns, strict=True))
     fights = len(files) * (len(files) + 1) / 2
     print(
         f"{fights:.0f} fights: local {local:.1f} s, two workers {remote:.1f} s, {100 * local / remote:.0f}% of the speed"
