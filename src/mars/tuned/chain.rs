@@ -54,7 +54,9 @@ pub struct Header {
 /// up a turn early: the processor then finds a misprediction at once. The cell may have changed since, so each
 /// handler first checks that it is the right one, a branch that predicts well.
 #[derive(Clone, Copy)]
-struct Handler<S>(unsafe fn(core: *mut Cell, head: *mut Slot, seats: S, next: Handler<S>) -> *mut Slot);
+struct Handler<S: Seats>(unsafe fn(core: *mut Cell, head: *mut Slot, seats: S, next: Next<S>) -> *mut Slot);
+
+type Next<S> = Handler<<S as Seats>::Next>;
 
 impl<S: Seats> Handler<S> {
     const ALL: &[Self; COUNT + 2] =
@@ -166,7 +168,7 @@ pub unsafe fn run<S: Seats>(core: *mut Cell) -> *mut Slot {
 
 /// Finds the right handler, for a process that is on a sentinel or whose cell has changed.
 #[inline(never)]
-unsafe fn dispatch<S: Seats>(core: *mut Cell, head: *mut Slot, seats: S, next: Handler<S>) -> *mut Slot {
+unsafe fn dispatch<S: Seats>(core: *mut Cell, head: *mut Slot, seats: S, next: Next<S>) -> *mut Slot {
     // SAFETY: the caller's arguments are a handler's.
     unsafe {
         *head = wrap(*head, (*header(core)).size);
@@ -178,7 +180,7 @@ unsafe fn specialised<S: Seats, const N: usize>(
     core: *mut Cell,
     head: *mut Slot,
     seats: S,
-    next: Handler<S>,
+    next: Next<S>,
 ) -> *mut Slot {
     // SAFETY: the caller's arguments are a handler's.
     unsafe {
@@ -194,7 +196,7 @@ unsafe fn specialised<S: Seats, const N: usize>(
 }
 
 #[inline(never)]
-unsafe fn general<S: Seats>(core: *mut Cell, head: *mut Slot, seats: S, next: Handler<S>) -> *mut Slot {
+unsafe fn general<S: Seats>(core: *mut Cell, head: *mut Slot, seats: S, next: Next<S>) -> *mut Slot {
     // SAFETY: the caller's arguments are a handler's.
     unsafe {
         *head = wrap(*head, (*header(core)).size);
@@ -204,7 +206,7 @@ unsafe fn general<S: Seats>(core: *mut Cell, head: *mut Slot, seats: S, next: Ha
 
 /// The process at `head` must be on a cell, not on a sentinel.
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn turn<S: Seats>(word: Word, core: *mut Cell, head: *mut Slot, mut seats: S, next: Handler<S>) -> *mut Slot {
+unsafe fn turn<S: Seats>(word: Word, core: *mut Cell, head: *mut Slot, mut seats: S, next: Next<S>) -> *mut Slot {
     // SAFETY: the queue has room for every push before `stop`. Two warriors are alive when a slot after `head` is
     // read, so it holds a process. Whatever is pushed is a cell or a sentinel.
     unsafe {
@@ -222,7 +224,7 @@ unsafe fn turn<S: Seats>(word: Word, core: *mut Cell, head: *mut Slot, mut seats
             }
         }
         let (head, seats) = (head.add(1), seats.next(header));
-        if head == (*header).stop {
+        if S::MAY_STOP && head == (*header).stop {
             cold_path();
             seats.leave(header);
             return std::ptr::null_mut();

@@ -8,6 +8,9 @@ use super::chain::Header;
 pub trait Seats: Copy + 'static {
     /// Whether rare words too get handlers of their own.
     const SPECIALISES_ALL: bool;
+    /// Whether a chain can stop after this turn.
+    const MAY_STOP: bool;
+    type Next: Seats;
 
     /// Starts at seat 0.
     unsafe fn take(header: *mut Header) -> Self;
@@ -17,15 +20,17 @@ pub trait Seats: Copy + 'static {
     /// The processes of the warrior to move.
     unsafe fn count(self, header: *mut Header) -> u32;
     unsafe fn add(self, header: *mut Header, change: i32) -> Self;
-    unsafe fn next(self, header: *mut Header) -> Self;
+    unsafe fn next(self, header: *mut Header) -> Self::Next;
 }
 
-/// The counts of the warrior to move and of the other.
+/// The counts of both seats. Each seat is a type, and so has handlers of its own, whose jumps predict better.
 #[derive(Clone, Copy)]
-pub struct Duel(u64);
+pub struct Duel<const MOVER: u32 = 0, const OTHER: u32 = 1>(u64);
 
-impl Seats for Duel {
+impl<const MOVER: u32, const OTHER: u32> Seats for Duel<MOVER, OTHER> {
     const SPECIALISES_ALL: bool = true;
+    const MAY_STOP: bool = MOVER == 1;
+    type Next = Duel<OTHER, MOVER>;
 
     unsafe fn take(header: *mut Header) -> Self {
         // SAFETY: the header is valid.
@@ -45,17 +50,17 @@ impl Seats for Duel {
 
     #[inline(always)]
     unsafe fn count(self, _: *mut Header) -> u32 {
-        self.0 as u32
+        (self.0 >> (32 * MOVER)) as u32
     }
 
     #[inline(always)]
     unsafe fn add(self, _: *mut Header, change: i32) -> Self {
-        Self(self.0.wrapping_add_signed(change.into()))
+        Self(self.0.wrapping_add_signed(i64::from(change) << (32 * MOVER)))
     }
 
     #[inline(always)]
-    unsafe fn next(self, _: *mut Header) -> Self {
-        Self(self.0.rotate_left(32))
+    unsafe fn next(self, _: *mut Header) -> Self::Next {
+        Duel(self.0)
     }
 }
 
@@ -73,6 +78,8 @@ impl Melee {
 
 impl Seats for Melee {
     const SPECIALISES_ALL: bool = false;
+    const MAY_STOP: bool = true;
+    type Next = Self;
 
     unsafe fn take(_: *mut Header) -> Self {
         Self(0)
