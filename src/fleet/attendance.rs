@@ -1,6 +1,6 @@
-//! Keeps the work queues in being, and knows whether any worker is there.
+//! Keeps the work queues in being, and knows whether any trusted worker is there.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::{self, consumer::pull, stream};
@@ -12,13 +12,25 @@ use crate::hill::Urgency;
 
 const SILENCE: Duration = Duration::from_secs(2);
 
-/// When a worker was last heard.
+#[derive(Clone, Copy, Default)]
+enum Workers {
+    #[default]
+    Away,
+    LastHeard(Instant),
+    /// One gave a wrong result. That lasts until a restart.
+    Distrusted,
+}
+
 #[derive(Clone, Default)]
-pub struct Attendance(Arc<Mutex<Option<Instant>>>);
+pub struct Attendance(Arc<Mutex<Workers>>);
 
 impl Attendance {
     pub fn has_workers(&self) -> bool {
-        self.0.lock().expect("noting a time does not panic").is_some_and(|beat| beat.elapsed() < SILENCE)
+        matches!(*self.workers(), Workers::LastHeard(beat) if beat.elapsed() < SILENCE)
+    }
+
+    pub fn distrust(&self) {
+        self.note(Workers::Distrusted);
     }
 
     pub async fn take(self, client: async_nats::Client) {
@@ -30,10 +42,20 @@ impl Attendance {
         }
     }
 
-    /// Gives what was noted before.
-    fn note(&self, beat: Option<Instant>) -> Option<Instant> {
-        metrics::gauge!("corehill_has_workers").set(u8::from(beat.is_some()));
-        std::mem::replace(&mut self.0.lock().expect("noting a time does not panic"), beat)
+    fn workers(&self) -> MutexGuard<'_, Workers> {
+        self.0.lock().expect("noting does not panic")
+    }
+
+    fn note(&self, news: Workers) {
+        let mut workers = self.workers();
+        match (*workers, news) {
+            (Workers::Distrusted, _) => return,
+            (Workers::Away, Workers::LastHeard(_)) => info!("a worker is there; fights go to the workers"),
+            (Workers::LastHeard(_), Workers::Away) => warn!("no worker is left; fighting here"),
+            _ => {}
+        }
+        *workers = news;
+        metrics::gauge!("corehill_has_workers").set(u8::from(matches!(news, Workers::LastHeard(_))));
     }
 
     /// Ends at a silence, after which the broker may have lost its queues.
@@ -41,13 +63,9 @@ impl Attendance {
         let mut beats = client.subscribe(presence_subject()).await?;
         declare(client).await?;
         while let Ok(Some(_)) = tokio::time::timeout(SILENCE, beats.next()).await {
-            if self.note(Some(Instant::now())).is_none() {
-                info!("a worker is there; fights go to the workers");
-            }
+            self.note(Workers::LastHeard(Instant::now()));
         }
-        if self.note(None).is_some() {
-            warn!("no worker is left; fighting here");
-        }
+        self.note(Workers::Away);
         Ok(())
     }
 }
@@ -78,4 +96,24 @@ async fn declare(client: &async_nats::Client) -> anyhow::Result<()> {
         stream.get_or_create_consumer(name, config).await?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn distrust_outlasts_later_beats_and_shows_in_the_metrics() {
+        let recorder = metrics_exporter_prometheus::PrometheusBuilder::new().build_recorder();
+        let attendance = Attendance::default();
+        let after = |news| {
+            metrics::with_local_recorder(&recorder, || attendance.note(news));
+            recorder.handle().render()
+        };
+        assert!(after(Workers::LastHeard(Instant::now())).contains("corehill_has_workers 1"));
+        for news in [Workers::Distrusted, Workers::Away, Workers::LastHeard(Instant::now())] {
+            assert!(after(news).contains("corehill_has_workers 0"));
+            assert!(!attendance.has_workers());
+        }
+    }
 }

@@ -1,7 +1,6 @@
 //! Sends pairings to the workers, and plays at home whatever they do not.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -30,7 +29,6 @@ pub struct Coordinator {
     runtime: Option<Runtime>,
     client: async_nats::Client,
     attendance: Attendance,
-    is_distrusted: AtomicBool,
 }
 
 impl Drop for Coordinator {
@@ -45,8 +43,7 @@ impl Coordinator {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let (client, attendance) = (runtime.block_on(link.connect())?, Attendance::default());
         runtime.spawn(attendance.clone().take(client.clone()));
-        let (coordinator, start) =
-            (Self { runtime: Some(runtime), client, attendance, is_distrusted: false.into() }, Instant::now());
+        let (coordinator, start) = (Self { runtime: Some(runtime), client, attendance }, Instant::now());
         while !coordinator.has_workers() && start.elapsed() < 10 * BEAT {
             std::thread::sleep(BEAT / 10);
         }
@@ -54,7 +51,7 @@ impl Coordinator {
     }
 
     pub fn has_workers(&self) -> bool {
-        !self.is_distrusted.load(Relaxed) && self.attendance.has_workers()
+        self.attendance.has_workers()
     }
 
     pub fn has_broker(&self) -> bool {
@@ -151,7 +148,7 @@ impl Fighter for Coordinator {
                         error!(
                             "a worker gave a wrong result, so none is used until a restart; run `corehill admin verify HILL`"
                         );
-                        self.is_distrusted.store(true, Relaxed);
+                        self.attendance.distrust();
                         // Its other results go too. `on_cell` has had some of them, and is not told twice.
                         return Local.play_all(terms, pairings);
                     }
