@@ -24,7 +24,9 @@ pub async fn show_account(State(service): State<App>, viewer: Viewer) -> Result<
 
 #[derive(Deserialize, ToSchema)]
 pub struct PasswordChange {
+    #[schema(min_length = 1, format = Password)]
     pub old: String,
+    #[schema(min_length = 1, format = Password)]
     pub new: String,
 }
 

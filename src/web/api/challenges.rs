@@ -76,7 +76,7 @@ impl From<Progress> for ChallengeView {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Waiting {
-    /// Seconds to wait for the verdict before answering, up to 30.
+    /// Seconds to wait for the verdict before answering. More than 30 count as 30.
     #[serde(default)]
     wait: u32,
 }
@@ -96,7 +96,7 @@ pub struct Manner {
     /// Show the verdict, but change nothing.
     #[serde(default)]
     test: bool,
-    /// Seconds to wait for the verdict before answering, up to 30.
+    /// Seconds to wait for the verdict before answering. More than 30 count as 30.
     #[serde(default)]
     wait: u32,
 }
