@@ -5,8 +5,8 @@
 ;assert CORESIZE == 80
 
        ORG      START
-START  SPL.I  #   -31, >    11
-       MOV.I  >   -15, >    -1
-       MOV.I  >    -2, {   -24
+START  SPL.I  #    -9, >    11
+       MOV.I  {   -22, >    -1
+       MOV.I  >    -2, {   -23
        MOV.I  >    -7, {     0
-       DJN.I  $    -1, {   -34
+       DJN.I  $    -1, {   -36
