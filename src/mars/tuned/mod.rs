@@ -8,6 +8,7 @@
 //!   reduce each number that they write.
 //! - A queued address is at most one past the size, so it is a cell or a sentinel.
 //! - When a chain starts, two warriors or more are alive, and the queue has room for all that it can push.
+//! - A duel's chain is whole cycles, since only its second seat looks for the end.
 #![allow(unsafe_code)]
 
 mod chain;
@@ -142,6 +143,7 @@ impl Tuned {
 
     /// Plays a chain. If a warrior dies, leaves the head where it was and gives the number of turns before that one.
     fn run(&mut self, turns: usize, p_spaces: &mut PSpaces) -> Option<usize> {
+        debug_assert!(self.warriors.len() > 2 || turns.is_multiple_of(2));
         self.make_room(turns);
         // SAFETY: `load` and `make_room` have established the invariants. A duel's clock is always even.
         unsafe {
