@@ -4,7 +4,7 @@ ARG BASE=debian:bookworm-slim
 FROM ${RUST} AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --locked --release --features aslr
+RUN cargo build --locked --release
 
 FROM ${BASE}
 RUN apt-get update && apt-get install --yes --no-install-recommends curl && rm -rf /var/lib/apt/lists/* \
