@@ -1,5 +1,7 @@
 //! The texts of a message: what its writer typed, and the files attached.
 
+use std::collections::HashSet;
+
 use mail_parser::decoders::base64::base64_decode;
 use mail_parser::{Encoding, Message, MessagePart, MimeHeaders, PartType};
 
@@ -22,8 +24,8 @@ pub fn texts(message: &Message) -> Texts {
     let (plain, rich) = (typed(&message.text_body), typed(&message.html_body));
     // Gmail wraps the plain form of a message and not its HTML, and some clients leave the plain form empty.
     let is_plain_worse = !plain.text().contains(';') || is_wrapped_form_of(plain.text(), rich.text());
-    let is_file =
-        |(id, part): &(u32, &MessagePart)| part.attachment_name().is_some() || message.attachments.contains(id);
+    let attached: HashSet<&u32> = message.attachments.iter().collect();
+    let is_file = |(id, part): &(u32, &MessagePart)| part.attachment_name().is_some() || attached.contains(id);
     let files = (0..).zip(&message.parts).filter(is_file).filter_map(|(_, part)| file(message, part)).collect();
     Texts { typed: if is_plain_worse { rich } else { plain }, files }
 }

@@ -26,11 +26,12 @@ pub fn to_text(html: &str) -> String {
     emitter.naively_switch_states(true);
     let mut text = String::new();
     let mut is_unseen = false;
+    let mut has_comment = false;
     // The element that keeps line ends, and how many of its name are open.
     let mut verbatim: Option<(Vec<u8>, usize)> = None;
     for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
         let name = match token {
-            Token::StartTag(tag) if ends_own_text(&tag) && text.contains(';') => break,
+            Token::StartTag(tag) if ends_own_text(&tag) && has_comment => break,
             Token::StartTag(tag) => {
                 is_unseen = UNSEEN.contains(&tag.name.as_slice());
                 match &mut verbatim {
@@ -50,6 +51,7 @@ pub fn to_text(html: &str) -> String {
                 tag.name
             }
             Token::String(words) if !is_unseen => {
+                has_comment |= words.contains(&b';');
                 append(&mut text, &String::from_utf8_lossy(&words), verbatim.is_some());
                 continue;
             }

@@ -152,3 +152,18 @@ fn mistakes_are_named() {
         error.to_string().contains("105 instructions, and the limit is 100. The longest part comes first: `b` has 90")
     );
 }
+
+#[test]
+fn another_name_for_a_plan_is_free_and_copies_are_bounded() {
+    let big = "plan big = (a until 40 losses) until 40 losses\n";
+    let plans = |plan: &str| (0..15_000).map(|number| format!("plan p{number} = {plan}\n")).collect::<String>();
+    assert_eq!(brain(&format!("{big}{}play p14999", plans("big"))).unwrap().machine.states.len(), 1600);
+    let roles: String = (0..100).map(|number| format!("role r{number} = a.red\n")).collect();
+    for (text, message) in [
+        (format!("{big}{}", plans("big then a")), "over 500000 states in all"),
+        (format!("{big}play big{}", " while winning".repeat(50_000)), "over 500000 states in all"),
+        (roles, "at most 100 roles"),
+    ] {
+        assert!(format!("{:#}", brain(&text).err().unwrap()).contains(message), "{text:.80}");
+    }
+}

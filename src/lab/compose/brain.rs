@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::iter::Peekable;
+use std::rc::Rc;
 
 use anyhow::{Context, bail, ensure};
 
@@ -9,6 +10,9 @@ use super::machine::Machine;
 use crate::redcode::Source;
 
 const MAX_DEPTH: usize = 50;
+const MAX_ROLES: usize = 100;
+/// In all the plans of a brain and their parts, which bounds its time and memory.
+const MAX_STATES_BUILT: usize = 500_000;
 
 pub struct Role {
     pub name: String,
@@ -27,7 +31,7 @@ pub struct Brain {
 impl Brain {
     pub fn parse(source: &Source) -> anyhow::Result<Self> {
         let mut brain = Self { name: "Switcher".into(), author: None, roles: Vec::new(), machine: Machine::default() };
-        let mut plans = HashMap::new();
+        let mut plans = Plans::default();
         for (line, number) in source.text().lines().zip(1..) {
             let line = line.split(';').next().unwrap_or_default().trim();
             brain.statement(line, &mut plans).with_context(|| format!("line {number}"))?;
@@ -36,14 +40,14 @@ impl Brain {
         Ok(brain)
     }
 
-    fn statement(&mut self, line: &str, plans: &mut HashMap<String, Machine>) -> anyhow::Result<()> {
+    fn statement(&mut self, line: &str, plans: &mut Plans) -> anyhow::Result<()> {
         let (verb, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(verb, rest)| (verb, rest.trim()));
         let definition = || {
             let (name, value) =
                 rest.split_once('=').map(|(name, value)| (name.trim(), value.trim())).context("`=` is missing")?;
             let is_word =
                 name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric());
-            ensure!(is_word && !plans.contains_key(name), "`{name}` must be a new name, of letters and digits");
+            ensure!(is_word && !plans.by_name.contains_key(name), "`{name}` must be a new name, of letters and digits");
             Ok((name.to_owned(), value))
         };
         match verb {
@@ -52,12 +56,14 @@ impl Brain {
             "author" => self.author = Some(rest.to_owned()),
             "role" => {
                 let (name, file) = definition()?;
-                plans.insert(name.clone(), Machine::round(self.roles.len()));
+                ensure!(self.roles.len() < MAX_ROLES, "a brain may have at most {MAX_ROLES} roles");
+                plans.by_name.insert(name.clone(), Machine::round(self.roles.len()).into());
                 self.roles.push(Role { name, file: file.trim_matches('"').to_owned() });
             }
             "plan" => {
                 let (name, text) = definition()?;
-                plans.insert(name, plan(text, plans)?);
+                let machine = plan(text, plans)?;
+                plans.by_name.insert(name, machine);
             }
             "play" if self.machine.states.is_empty() => self.machine = plan(rest, plans)?.forever(),
             "play" => bail!("there is a `play` line already"),
@@ -67,7 +73,14 @@ impl Brain {
     }
 }
 
-fn plan(text: &str, plans: &HashMap<String, Machine>) -> anyhow::Result<Machine> {
+#[derive(Default)]
+struct Plans {
+    /// Shared, so that another name for a plan costs nothing.
+    by_name: HashMap<String, Rc<Machine>>,
+    states_built: usize,
+}
+
+fn plan(text: &str, plans: &mut Plans) -> anyhow::Result<Rc<Machine>> {
     let spaced =
         ["(", ")", ",", ":"].iter().fold(text.to_owned(), |text, sign| text.replace(sign, &format!(" {sign} ")));
     let mut parser = Parser { words: spaced.split_whitespace().peekable(), plans };
@@ -77,7 +90,7 @@ fn plan(text: &str, plans: &HashMap<String, Machine>) -> anyhow::Result<Machine>
 
 struct Parser<'a> {
     words: Peekable<std::str::SplitWhitespace<'a>>,
-    plans: &'a HashMap<String, Machine>,
+    plans: &'a mut Plans,
 }
 
 impl Parser<'_> {
@@ -102,53 +115,84 @@ impl Parser<'_> {
             .context("a number from 1 to 100 is missing")
     }
 
-    fn chain(&mut self, depth: usize) -> anyhow::Result<Machine> {
-        ensure!(depth < MAX_DEPTH, "the plan is nested over {MAX_DEPTH} deep");
-        let mut machine = self.repeated(depth)?;
-        while self.takes("then") {
-            machine = machine.then(&self.repeated(depth)?)?;
-        }
-        if self.takes("else") { machine.then(&self.chain(depth + 1)?.forever()) } else { Ok(machine) }
+    /// Counts a new machine against the brain's limit.
+    fn keep(&mut self, machine: Machine) -> anyhow::Result<Rc<Machine>> {
+        self.plans.states_built += machine.states.len();
+        ensure!(
+            self.plans.states_built <= MAX_STATES_BUILT,
+            "the plans and their parts have over {MAX_STATES_BUILT} states in all"
+        );
+        Ok(machine.into())
     }
 
-    fn repeated(&mut self, depth: usize) -> anyhow::Result<Machine> {
+    fn sequence(&mut self, machines: &[Rc<Machine>]) -> anyhow::Result<Rc<Machine>> {
+        match machines {
+            [only] => Ok(only.clone()),
+            _ => self.keep(Machine::sequence(machines.iter().map(Rc::as_ref))?),
+        }
+    }
+
+    fn chain(&mut self, depth: usize) -> anyhow::Result<Rc<Machine>> {
+        ensure!(depth < MAX_DEPTH, "the plan is nested over {MAX_DEPTH} deep");
+        let mut machines = vec![self.repeated(depth)?];
+        while self.takes("then") {
+            machines.push(self.repeated(depth)?);
+        }
+        if self.takes("else") {
+            let fallback = self.chain(depth + 1)?;
+            machines.push(self.keep(fallback.forever())?);
+        }
+        self.sequence(&machines)
+    }
+
+    fn repeated(&mut self, depth: usize) -> anyhow::Result<Rc<Machine>> {
         let mut machine = self.single(depth)?;
         loop {
-            machine = if self.takes("while") {
+            let repeating = if self.takes("while") {
                 self.expect("winning")?;
                 machine.while_winning()
             } else if self.takes("until") {
                 let losses = self.count()?;
                 ensure!(self.takes("losses") || self.takes("loss"), "`until` counts losses, as in `until 2 losses`");
                 let in_a_row = self.takes("in");
-                ["a", "row"].iter().filter(|_| in_a_row).try_for_each(|word| self.expect(word))?;
+                if in_a_row {
+                    self.expect("a")?;
+                    self.expect("row")?;
+                }
                 machine.until_losses(losses, in_a_row)?
             } else {
                 return Ok(machine);
             };
+            machine = self.keep(repeating)?;
         }
     }
 
-    fn single(&mut self, depth: usize) -> anyhow::Result<Machine> {
+    fn single(&mut self, depth: usize) -> anyhow::Result<Rc<Machine>> {
         match self.words.next().context("a plan is missing")? {
-            "(" => self.chain(depth + 1).and_then(|machine| self.expect(")").map(|()| machine)),
+            "(" => {
+                let machine = self.chain(depth + 1)?;
+                self.expect(")")?;
+                Ok(machine)
+            }
             "each" => {
-                let tries = self.list(|parser| parser.chain(depth + 1)?.until_losses(1, false))?;
-                tries.iter().try_fold(Machine::default(), Machine::then)
+                let tries = self.list(|parser| {
+                    let machine = parser.chain(depth + 1)?;
+                    parser.keep(machine.until_losses(1, false)?)
+                })?;
+                self.sequence(&tries)
             }
             "share" => {
-                let shares = self
-                    .list(|parser| Ok((parser.chain(depth + 1)?, parser.expect(":").and_then(|()| parser.count())?)))?;
-                // A plan's turns are spread evenly through the cycle.
-                let turns = |(plan, (_, share)): (usize, &(Machine, usize))| {
-                    let share = *share;
-                    (0..share).map(move |turn| ((turn as f64 + 0.5) / share as f64, plan))
-                };
-                let mut order: Vec<(f64, usize)> = shares.iter().enumerate().flat_map(turns).collect();
-                order.sort_by(|a, b| a.0.total_cmp(&b.0));
-                order.into_iter().map(|(_, plan)| &shares[plan].0).try_fold(Machine::default(), Machine::then)
+                let shares = self.list(|parser| {
+                    let machine = parser.chain(depth + 1)?;
+                    parser.expect(":")?;
+                    Ok((machine, parser.count()?))
+                })?;
+                self.sequence(&spread_evenly(&shares))
             }
-            name => self.plans.get(name).cloned().with_context(|| format!("`{name}` is no role or plan defined above")),
+            name => {
+                let machine = self.plans.by_name.get(name);
+                machine.cloned().with_context(|| format!("`{name}` is no role or plan defined above"))
+            }
         }
     }
 
@@ -161,4 +205,14 @@ impl Parser<'_> {
         }
         self.expect(")").map(|()| items)
     }
+}
+
+/// Each plan as many times as its share, with its turns spread evenly through the cycle.
+fn spread_evenly(shares: &[(Rc<Machine>, usize)]) -> Vec<Rc<Machine>> {
+    let mut turns = Vec::new();
+    for (machine, share) in shares {
+        turns.extend((0..*share).map(|turn| ((turn as f64 + 0.5) / *share as f64, machine)));
+    }
+    turns.sort_by(|a, b| a.0.total_cmp(&b.0));
+    turns.into_iter().map(|(_, machine)| machine.clone()).collect()
 }

@@ -25,6 +25,11 @@ pub struct Machine {
     pub states: Vec<State>,
 }
 
+fn check_size(states: usize) -> anyhow::Result<()> {
+    ensure!(states <= MAX_STATES, "the plan has over {MAX_STATES} states");
+    Ok(())
+}
+
 impl Machine {
     pub fn round(role: usize) -> Self {
         Self { states: vec![State { role, next: [None; RESULTS] }] }
@@ -37,30 +42,33 @@ impl Machine {
             .map(move |state| State { next: std::array::from_fn(|result| next(result, state.next[result])), ..*state })
     }
 
-    fn of(states: impl Iterator<Item = State>) -> anyhow::Result<Self> {
-        let states: Vec<State> = states.take(MAX_STATES + 1).collect();
-        ensure!(states.len() <= MAX_STATES, "the plan has over {MAX_STATES} states");
+    /// Each of these until it ends, and then the next.
+    pub fn sequence<'a>(machines: impl IntoIterator<Item = &'a Self>) -> anyhow::Result<Self> {
+        let mut machines = machines.into_iter().peekable();
+        let mut states = Vec::new();
+        while let Some(machine) = machines.next() {
+            let start = states.len();
+            let after = machines.peek().map(|_| start + machine.states.len());
+            states.extend(machine.rewired(|_, next| next.map(|next| start + next).or(after)));
+            check_size(states.len())?;
+        }
         Ok(Self { states })
     }
 
-    pub fn then(self, second: &Self) -> anyhow::Result<Self> {
-        let start = self.states.len();
-        Self::of(self.rewired(|_, next| next.or(Some(start))).chain(second.rewired(|_, next| Some(start + next?))))
-    }
-
-    pub fn forever(self) -> Self {
+    pub fn forever(&self) -> Self {
         Self { states: self.rewired(|_, next| next.or(Some(0))).collect() }
     }
 
     /// Repeats, and ends after the first round that is not won.
-    pub fn while_winning(self) -> Self {
+    pub fn while_winning(&self) -> Self {
         Self { states: self.rewired(|result, next| (result == WIN).then(|| next.unwrap_or(0))).collect() }
     }
 
     /// Repeats, and ends after so many losses. There is a copy of the states for each count of them.
-    pub fn until_losses(self, losses: usize, in_a_row: bool) -> anyhow::Result<Self> {
+    pub fn until_losses(&self, losses: usize, in_a_row: bool) -> anyhow::Result<Self> {
         let size = self.states.len();
-        Self::of((0..losses).flat_map(|so_far| {
+        check_size(losses * size)?;
+        let states = (0..losses).flat_map(|so_far| {
             self.rewired(move |result, next| {
                 let now = if result == LOSS {
                     so_far + 1
@@ -71,7 +79,8 @@ impl Machine {
                 };
                 (now < losses).then(|| now * size + next.unwrap_or(0))
             })
-        }))
+        });
+        Ok(Self { states: states.collect() })
     }
 
     /// The state after a result, in a machine that never ends.
