@@ -12,7 +12,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 COREHILL = Path(os.environ.get("COREHILL", ROOT / "target/release/corehill"))
-NO_LIMITS = "[limits]\nsubmissions_per_hour = 100000000\nqueued_per_sender = 100000\n"
+NO_LIMITS = "[limits]\nsubmissions_per_hour = 100000000\nqueued_per_sender = 100000\npush_off_percent = 100\n"
 
 Words = Sequence[str | Path]
 

@@ -8,8 +8,10 @@ use uuid::Uuid;
 
 use super::data::DataOption;
 use super::terminal::{print, progress_bar};
+use crate::hill::{Column, Value};
 use crate::redcode::Password;
-use crate::service::{Folder, Keeper};
+use crate::service::{Challenge, Folder, Keeper};
+use crate::web::challenges_table;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -36,6 +38,8 @@ enum Chore {
     Pause { hill: String },
     /// Judge them again
     Resume { hill: String },
+    /// List the challenges that wait, tests too
+    Queue,
     /// Copy the database to a new file
     Backup { file: PathBuf },
     /// Make a backup the database of a folder that has none
@@ -51,34 +55,56 @@ enum Chore {
 
 #[tokio::main]
 pub async fn run(options: Options) -> anyhow::Result<()> {
-    if let Chore::Restore { file } = &options.chore {
-        Folder::create(&options.data.folder)?.restore(file).await?;
-    }
-    let keeper = Keeper::open(Folder::existing(&options.data.folder)?).await?;
+    let data = &options.data.folder;
+    let keeper = async || Keeper::open(Folder::existing(data)?).await;
     let done = match options.chore {
         Chore::Remove { id } => {
-            format!("{} goes as soon as a server is between challenges", keeper.remove(id).await?.name)
+            let warrior = keeper().await?.remove(id).await?;
+            format!("{} goes as soon as a server is between challenges", warrior.name)
         }
         Chore::Ban { author } => {
-            let remark =
-                if keeper.set_banned(&author, true).await? { "" } else { ", though nobody has claimed that name" };
-            format!("{author} is banned{remark}")
+            let is_claimed = keeper().await?.set_banned(&author, true).await?;
+            format!("{author} is banned{}", if is_claimed { "" } else { ", though nobody has claimed that name" })
         }
         Chore::Unban { author } => {
-            keeper.set_banned(&author, false).await.map(|_| format!("{author} may play again"))?
+            keeper().await?.set_banned(&author, false).await?;
+            format!("{author} may play again")
         }
-        Chore::Reset { author } => keeper
-            .reset_password(&author, &read_password()?)
-            .await
-            .map(|()| format!("{author} has the new password"))?,
-        Chore::Pause { hill } => keeper.set_paused(&hill, true).await.map(|()| format!("{hill} is paused"))?,
-        Chore::Resume { hill } => keeper.set_paused(&hill, false).await.map(|()| format!("{hill} is running"))?,
-        Chore::Backup { file } => keeper.back_up(&file).await.map(|()| format!("wrote {}", file.display()))?,
-        Chore::Restore { file } => format!("restored {}", file.display()),
-        Chore::Verify { hill, sample } => verify(&keeper, &hill, sample).await?,
+        Chore::Reset { author } => {
+            keeper().await?.reset_password(&author, &read_password()?).await?;
+            format!("{author} has the new password")
+        }
+        Chore::Pause { hill } => {
+            keeper().await?.set_paused(&hill, true).await?;
+            format!("{hill} is paused")
+        }
+        Chore::Resume { hill } => {
+            keeper().await?.set_paused(&hill, false).await?;
+            format!("{hill} is running")
+        }
+        Chore::Queue => queue_table(&keeper().await?.queue().await?),
+        Chore::Backup { file } => {
+            Folder::existing(data)?.back_up(&file).await?;
+            format!("wrote {}", file.display())
+        }
+        Chore::Restore { file } => {
+            Folder::create(data)?.restore(&file).await?;
+            keeper().await?;
+            format!("restored {}", file.display())
+        }
+        Chore::Verify { hill, sample } => verify(&keeper().await?, &hill, sample).await?,
     };
     print(&(done + "\n"));
     Ok(())
+}
+
+fn queue_table(queue: &[Challenge]) -> String {
+    let mut sheet = challenges_table("Waiting", queue);
+    sheet.columns.push(Column::text("Page"));
+    for (row, challenge) in sheet.rows.iter_mut().zip(queue) {
+        row.values.push(Value::Text(format!("/challenges/{}", challenge.id)));
+    }
+    sheet.to_text().trim_end().to_owned()
 }
 
 fn read_password() -> anyhow::Result<Password> {

@@ -28,7 +28,8 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> anyhow::Result<()> {
-    let Subject { preset, rules, warrior, .. } = Subject::load(&options.warrior, &options.preset)?;
+    let Subject { preset, rules, assembly, .. } = Subject::load(&options.warrior, &options.preset)?;
+    let warrior = assembly.warrior;
     let opponents = files::load(&options.against, &rules)?;
 
     // Each opponent has placements of its own, so that their errors are independent.

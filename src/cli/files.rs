@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::preset::PresetOptions;
 use super::terminal::complain;
 use crate::hill::{Preset, Rules};
-use crate::redcode::{Source, Warrior};
+use crate::redcode::{Assembly, Source, Warrior};
 use crate::service::{Archive, read_source};
 
 /// A file, or standard input for `-`.
@@ -29,7 +29,7 @@ pub struct Subject {
     /// The one named, or else that of the source's `;redcode` line.
     pub preset: String,
     pub rules: Rules,
-    pub warrior: Warrior,
+    pub assembly: Assembly,
 }
 
 impl Subject {
@@ -37,10 +37,10 @@ impl Subject {
     pub fn load(file: &Path, options: &PresetOptions) -> anyhow::Result<Self> {
         let source = read(file)?;
         let preset = options.key(Preset::key_for(&source)).to_owned();
-        let (rules, shown) = (options.rules(&preset)?, source.without_passwords());
-        match rules.assemble(&shown) {
-            Ok(assembly) => Ok(Self { source, preset, rules, warrior: assembly.warrior }),
-            Err(errors) => bail!("{} does not assemble\n{}", file.display(), errors.render(&shown)),
+        let rules = options.rules(&preset)?;
+        match rules.assemble(&source) {
+            Ok(assembly) => Ok(Self { source, preset, rules, assembly }),
+            Err(errors) => bail!("{} does not assemble\n{}", file.display(), errors.render(&source)),
         }
     }
 }
@@ -65,7 +65,7 @@ pub struct Loaded {
 pub fn load(paths: &[PathBuf], rules: &Rules) -> anyhow::Result<Vec<Loaded>> {
     let open = |path: &PathBuf| Archive::open(path).with_context(|| format!("cannot read {}", path.display()));
     let archives: Vec<Archive> = paths.iter().map(open).collect::<Result<_, _>>()?;
-    let assemble = |source: io::Result<Source>| anyhow::Ok(rules.assemble(&source?.without_passwords())?.warrior);
+    let assemble = |source: io::Result<Source>| anyhow::Ok(rules.assemble(&source?)?.warrior);
     let files = archives.into_iter().flatten().enumerate().par_bridge();
     let mut warriors: Vec<_> = files.map(|(place, (file, source))| (place, file, assemble(source))).collect();
     warriors.sort_by_key(|&(place, ..)| place);

@@ -38,20 +38,33 @@ pub fn run(options: Options) -> anyhow::Result<()> {
 async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()> {
     let archive =
         Archive::open(&options.archive).with_context(|| format!("cannot import {}", options.archive.display()))?;
-    let (config, bar) = (options.config.load()?, progress_bar(archive.len()));
+    let config = options.config.load()?;
+    let folder = Folder::create(&options.data.folder)?;
+    let _lock = folder.lock_for_import(|| complain("Waiting for another import to finish.\n")).await?;
+    let bar = progress_bar(archive.len());
     let (mut entered, mut known, mut skipped) = (0, 0, 0);
-    let report = |file: &Path, imported| {
-        match imported {
-            Imported::Queued => entered += 1,
-            Imported::Known => known += 1,
-            Imported::Skipped(reason) => {
-                skipped += 1;
-                bar.suspend(|| complain(&format!("skipped {}: {reason}\n", file.display())));
+    let report = |file: &Path, outcomes: Vec<Imported>| {
+        let has_several = outcomes.len() > 1;
+        for (outcome, number) in outcomes.into_iter().zip(1..) {
+            let which = if has_several { format!(", warrior {number}") } else { String::new() };
+            let place = format!("{}{which}", file.display());
+            match outcome {
+                Imported::Queued(omissions) => {
+                    entered += 1;
+                    for omission in omissions.0 {
+                        bar.suspend(|| complain(&format!("note on {place}: {omission}\n")));
+                    }
+                }
+                Imported::Known => known += 1,
+                Imported::Skipped(reason) => {
+                    skipped += 1;
+                    bar.suspend(|| complain(&format!("skipped {place}: {reason}\n")));
+                }
             }
         }
         bar.inc(1);
     };
-    let keeper = Keeper::open(Folder::create(&options.data.folder)?).await?;
+    let keeper = Keeper::open(folder).await?;
     let is_new = !keeper.has_hill(&options.hill).await?;
     keeper.import(&options.hill, &config, archive, options.public, fighter, report).await?;
     bar.finish_and_clear();

@@ -27,7 +27,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<()> {
-    let Subject { rules, warrior, .. } = Subject::load(&options.file, &options.preset)?;
+    let Subject { rules, assembly, .. } = Subject::load(&options.file, &options.preset)?;
+    let warrior = assembly.warrior;
     let mut others = files::load(std::slice::from_ref(&options.among), &rules)?;
     if let Ok(itself) = options.file.canonicalize() {
         others.retain(|other| !other.file.canonicalize().is_ok_and(|other| other == itself));

@@ -20,6 +20,9 @@ pub struct Options {
     /// Address and port to listen on
     #[arg(long, env = "COREHILL_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8000")]
     listen: String,
+    /// Start even though this hill's new `slots` or `max_age` will push members off
+    #[arg(long, value_name = "HILL")]
+    allow_push_off: Vec<String>,
     #[command(flatten)]
     log: LogOptions,
     #[command(flatten)]
@@ -51,13 +54,14 @@ pub fn run(options: Options) -> anyhow::Result<()> {
 }
 
 async fn serve(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()> {
-    let (config, signal) = (options.config.load()?, stop_signal()?);
+    let mut config = options.config.load()?;
+    config.may_push_off = options.allow_push_off;
+    let signal = stop_signal()?;
     let listener =
         TcpListener::bind(&options.listen).await.with_context(|| format!("cannot listen on {}", options.listen))?;
     let service = Service::open_with(&options.data.folder, &config, fighter).await?;
     let local = format!("http://{}", listener.local_addr()?);
-    let courier =
-        Courier::new(&config.mail, config.url.as_ref().unwrap_or(&local), &options.data.folder.join("outbox"))?;
+    let courier = Courier::new(&config.mail, config.url.as_ref().unwrap_or(&local), &service.folder().outbox())?;
     let routes = web::router(service.clone())
         .merge(mail::router(service.clone(), &config.mail)?)
         .merge(web::metrics_router(service.clone())?);

@@ -59,17 +59,16 @@ pub fn run(options: Options) -> anyhow::Result<()> {
     if let Some(token) = &options.token {
         request = request.header("Authorization", format!("Bearer {token}"));
     }
-    let shown = source.without_passwords();
     let mut challenge =
-        read(request.send(source.text()), &shown).with_context(|| format!("{server} did not take the warrior"))?;
-    complain(&challenge.warnings.render(&shown));
+        read(request.send(source.text()), &source).with_context(|| format!("{server} did not take the warrior"))?;
+    complain(&challenge.warnings.render(&source));
     let page = format!("{server}/challenges/{}", challenge.id);
     if challenge.paused {
         complain(&format!("The keeper has paused the hill. The warrior is queued, so you need not wait: {page}\n"));
     }
     while !challenge.state.is_final() {
         let answer = client.get(format!("{server}/api/challenges/{}?wait=30", challenge.id)).call();
-        challenge = read(answer, &shown).with_context(|| format!("the warrior is queued; follow it at {page}"))?;
+        challenge = read(answer, &source).with_context(|| format!("the warrior is queued; follow it at {page}"))?;
     }
     let Some(summary) = challenge.summary else { bail!("the server could not finish the challenge: {page}") };
     let (results, test) =

@@ -36,8 +36,8 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         options.search.preset.rounds.is_none(),
         "tune picks its own rounds; --effort sets how long it searches"
     );
-    let Subject { source, rules, warrior, .. } = Subject::load(&options.file, &options.search.preset)?;
-    let constants = constants(&source)?;
+    let Subject { source, rules, assembly, .. } = Subject::load(&options.file, &options.search.preset)?;
+    let constants = constants(&assembly.lines(&source))?;
     let opponents = options.search.opponents(&rules)?;
     let out = options.search.out.clone().unwrap_or("tuned".into());
     let (history, copy) = (out.join("runs.json"), out.join(options.file.file_name().context("name a file")?));
@@ -69,7 +69,7 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     files::write(&out.join(format!("runs/{}.red", runs.len())), &tuned)?;
     files::write(&copy, tuned)?;
     files::write(&history, serde_json::to_vec(&runs)?)?;
-    files::write(&report, tuning_report(&warrior.name, &runs, &constants, &search.positions))?;
+    files::write(&report, tuning_report(&assembly.warrior.name, &runs, &constants, &search.positions))?;
     let outcome = match best {
         None => "No position passed acceptance, so the original stands.".to_owned(),
         Some(best) if best.values == original.values => {

@@ -8,6 +8,12 @@ use super::rules::Rule;
 use super::verdict::{Departure, Likeness, Reason, Verdict};
 
 impl Hill {
+    /// The members that an owner's `;kill` lines name.
+    pub fn named_by_kills(&self, owner: Option<Owner>, starts: &[String]) -> impl Iterator<Item = &Entrant> {
+        let entrants = self.members.iter().map(|member| &*member.entrant);
+        entrants.filter(move |entrant| entrant.is_killed_by(owner, starts))
+    }
+
     /// Takes off the warriors that an owner's `;kill` lines name.
     pub fn kill(&mut self, owner: Option<Owner>, starts: &[String]) -> Vec<Departure> {
         let is_doomed = |member: &Member| member.entrant.is_killed_by(owner, starts);

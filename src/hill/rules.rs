@@ -154,11 +154,11 @@ impl Rules {
         vec![fights[0].replace("CHALLENGER OPPONENT", &format!("-= '{formula}' OLDEST ... NEWEST CHALLENGER"))]
     }
 
-    /// Assembles a warrior for this hill. Unlike pMARS, a hill refuses one with no instructions.
+    /// Assembles a warrior for this hill, without its passwords. Unlike pMARS, a hill refuses one with no instructions.
     pub fn assemble(&self, source: &Source) -> Result<Assembly, Diagnostics> {
         let target =
             Target { warriors: self.warriors(), ..Target::duel(*self.settings(), self.terms.rounds_per_fight()) };
-        let assembly = assemble(source, &target)?;
+        let assembly = assemble(&source.without_passwords(), &target)?;
         if assembly.warrior.code.is_empty() {
             let help = "Each needs a line of its own, with no `;` before it.";
             return Err(Diagnostics::general("There are no instructions", help));

@@ -1,42 +1,20 @@
 //! Sends what is in the outbox.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use lettre::message::header::{ContentType, HeaderName, HeaderValue};
 use lettre::message::{Mailbox, Message};
-use lettre::transport::smtp;
-use lettre::{FileTransport, SendmailTransport, SmtpTransport, Transport};
 use tracing::{error, warn};
 
 use super::report;
+use super::transport::{Transport, is_recipient_refused};
 use crate::service::{MailConfig, Outgoing, Result, Service};
 
-#[derive(Clone)]
-enum Way {
-    Smtp(SmtpTransport),
-    Sendmail(SendmailTransport),
-    Folder(PathBuf),
-}
-
-impl Way {
-    fn send(&self, message: &Message) -> anyhow::Result<()> {
-        match self {
-            Self::Smtp(smtp) => drop(smtp.send(message)?),
-            Self::Sendmail(sendmail) => sendmail.send(message).context("[mail] sendmail failed")?,
-            Self::Folder(folder) => {
-                std::fs::create_dir_all(folder)?;
-                FileTransport::new(folder).send(message)?;
-            }
-        }
-        Ok(())
-    }
-}
-
 pub struct Courier {
-    way: Way,
+    transport: Transport,
     from: Mailbox,
     url: String,
 }
@@ -44,21 +22,10 @@ pub struct Courier {
 impl Courier {
     /// `url` is where the public finds the server. Letters go to `folder` if the config gives no way to send them.
     pub fn new(config: &MailConfig, url: &str, folder: &Path) -> anyhow::Result<Self> {
-        let way = match (&config.smtp, &config.sendmail, &config.from) {
-            (None, None, _) => Way::Folder(folder.to_owned()),
-            (Some(_), Some(_), _) => bail!("[mail] may have `smtp` or `sendmail`, not both"),
-            (_, _, None) => bail!("[mail] needs `from`, the address that replies come from"),
-            (Some(url), ..) => Way::Smtp(
-                SmtpTransport::from_url(url.expose())
-                    .ok()
-                    .context("[mail] smtp is not an smtp:// or smtps:// URL")?
-                    .build(),
-            ),
-            (_, Some(program), _) => Way::Sendmail(SendmailTransport::new_with_command(program)),
-        };
+        let transport = Transport::new(config, folder)?;
         let from =
             config.from.as_deref().unwrap_or("corehill@localhost").parse().context("[mail] from is not an address")?;
-        Ok(Self { way, from, url: url.to_owned() })
+        Ok(Self { transport, from, url: url.to_owned() })
     }
 
     pub async fn run(self, service: Arc<Service>) {
@@ -87,9 +54,8 @@ impl Courier {
                 metrics::counter!("corehill_failed_mails_total").increment(1);
                 warn!(letter = %outgoing.id, ?cause, "a mail did not go");
             });
-            // Only a refusal of the address or the message is final. A wrong SMTP password can be mended.
-            let code = failure.as_ref().and_then(|error| error.downcast_ref::<smtp::Error>()?.status()).map(u16::from);
-            service.settle_letter(&outgoing, failure.is_some() && !matches!(code, Some(550..=553))).await?;
+            let try_again = failure.is_some_and(|error| !is_recipient_refused(&error));
+            service.settle_letter(&outgoing, try_again).await?;
         }
         Ok(())
     }
@@ -116,7 +82,6 @@ impl Courier {
                 .raw_header(header("List-Unsubscribe", &format!("<{}/notices/{}>", self.url, outgoing.token)))
                 .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
         }
-        let (way, message) = (self.way.clone(), message.body(text)?);
-        tokio::task::spawn_blocking(move || way.send(&message)).await?
+        self.transport.send(message.body(text)?).await
     }
 }

@@ -2,11 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::redcode::{Directives, Keyword, Pseudo, Source, is_word_part};
-
-pub fn code_part(line: &str) -> &str {
-    line.split(';').next().unwrap_or_default()
-}
+use crate::redcode::{Directives, Keyword, Line, Part, Pseudo, Source, could_be_operands, is_word_part};
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !is_word_part(c)).filter(|word| !word.is_empty())
@@ -17,15 +13,11 @@ fn is(word: &str, pseudo: Pseudo) -> bool {
 }
 
 /// Whether a line is meant as Redcode, even if it is mistyped. In doubt it is: an error is better than a lost line.
-pub fn is_code(line: &str) -> bool {
-    let pieces: Vec<&str> = code_part(line).split_whitespace().collect();
+pub fn is_code(line: &Line) -> bool {
+    let pieces: Vec<&str> = line.code().split_whitespace().collect();
     let head = |piece| words(piece).next().unwrap_or_default();
     // FOR is left out: it is common in prose, and a real one has its ROF further down.
     let is_verb = |piece| Keyword::of(head(piece)).is_some() && !is(head(piece), Pseudo::For);
-    let is_operands = |pieces: &[&str]| {
-        let adjoin = |pair: &[&str]| pair[0].ends_with(char::is_alphabetic) && pair[1].starts_with(char::is_alphabetic);
-        !pieces.windows(2).any(adjoin)
-    };
     let is_mistyped = |at: usize| {
         let operands = pieces[at + 1..].concat();
         let is_telephone = operands.len() > 4 && !operands.contains(|c: char| c.is_alphabetic() || c == ',');
@@ -33,9 +25,10 @@ pub fn is_code(line: &str) -> bool {
             || operands.starts_with(['#', '$', '@', '*', '{', '}', '-'])
             || operands.starts_with(|c: char| c.is_ascii_digit()) && !is_telephone;
         let name = pieces[at].split('.').next().unwrap_or_default();
-        name.len() == 3 && name.chars().all(char::is_alphabetic) && has_sign && is_operands(&pieces[at + 1..])
+        name.len() == 3 && name.chars().all(char::is_alphabetic) && has_sign && could_be_operands(&pieces[at + 1..])
     };
-    let starts_at = |at: usize| is_verb(pieces[at]) && (at == 0 || is_operands(&pieces[at + 1..])) || is_mistyped(at);
+    let starts_at =
+        |at: usize| is_verb(pieces[at]) && (at == 0 || could_be_operands(&pieces[at + 1..])) || is_mistyped(at);
     (0..pieces.len().min(3)).any(starts_at)
 }
 
@@ -57,64 +50,99 @@ fn starts_history(lines: &[&str]) -> bool {
 }
 
 /// Only what the writer wrote this time.
-fn own_lines(text: &str) -> Vec<&str> {
-    let mut lines: Vec<&str> = text.lines().filter(|line| !line.starts_with('>')).collect();
-    lines.truncate((0..lines.len()).find(|&at| starts_history(&lines[at..])).unwrap_or(lines.len()));
+fn own_text(typed: &Source) -> Source {
+    let mut lines: Vec<Line> = typed.lines().filter(|line| !line.text.starts_with('>')).collect();
+    let texts: Vec<&str> = lines.iter().map(|line| line.text).collect();
+    if let Some(history) = (0..texts.len()).find(|&at| starts_history(&texts[at..])) {
+        lines.truncate(history);
+    }
     // A `-- ` in a comment block, or above a warrior, starts no signature.
-    let is_needed = |line: &&str| is(line.trim(), Pseudo::Rof) || Directives::read(&Source::new(line)).key.is_some();
+    let is_needed = |line: &Line| is(line.text.trim(), Pseudo::Rof) || line.is_marker();
     let from = lines.iter().rposition(is_needed).unwrap_or(0);
-    lines.truncate((from..lines.len()).find(|&at| lines[at].trim_end() == "--").unwrap_or(lines.len()));
-    lines
+    if let Some(signature) = (from..lines.len()).find(|&at| lines[at].text.trim_end() == "--") {
+        lines.truncate(signature);
+    }
+    Source::of_lines(lines)
+}
+
+/// A line that may speak to the hill, even in the midst of prose.
+fn may_be_command(line: &Line) -> bool {
+    line.is_comment() || line.secret().is_some()
+}
+
+fn has_verb(line: &Line, verb: Pseudo) -> bool {
+    is_code(line) && words(line.code()).take(2).any(|word| is(word, verb))
+}
+
+/// The place of the END line. One above a ROF may be prose in a loop of no turns.
+fn find_end(lines: &[Line]) -> Option<usize> {
+    let after_loops = lines.iter().rposition(|line| has_verb(line, Pseudo::Rof)).unwrap_or(0);
+    (after_loops..lines.len()).find(|&at| has_verb(&lines[at], Pseudo::End))
+}
+
+/// The name that an EQU line defines.
+fn name_defined<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let equ = words(line.code()).position(|word| is(word, Pseudo::Equ))?;
+    words(line.code()).take(equ).last()
+}
+
+/// How many lines there are up to the last of code, in a warrior with no END.
+fn count_code_lines(lines: &[Line]) -> usize {
+    let macros: HashSet<&str> = lines.iter().filter_map(name_defined).collect();
+    let uses_macro = |line: &Line| words(line.code()).take(2).any(|word| macros.contains(word));
+    let Some(last) = lines.iter().rposition(|line| line.is_continuation || is_code(line) || uses_macro(line)) else {
+        return 0;
+    };
+    // What follows a line that was cut off in its operands is the rest of that line.
+    let is_cut_off =
+        lines.get(last + 1).is_some_and(|next| next.text.starts_with([',', '+', '-', '<', '@', '#', '{', '}']));
+    last + 1 + usize::from(is_cut_off)
 }
 
 /// Drops the prose after the last line of code. Comments stay, since they may be directives.
 fn without_farewell(source: &Source) -> Source {
-    let lines: Vec<&str> = source.text().lines().collect();
-    let name_defined = |line| {
-        words(code_part(line))
-            .take_while(|word| !is(word, Pseudo::Equ))
-            .last()
-            .filter(|_| words(line).any(|word| is(word, Pseudo::Equ)))
+    let lines: Vec<Line> = source.lines().collect();
+    let Some(end) = find_end(&lines) else {
+        let (code, farewell) = lines.split_at(count_code_lines(&lines));
+        return Source::of_lines(code.iter().copied().chain(farewell.iter().copied().filter(may_be_command)));
     };
-    let macros: HashSet<&str> = lines.iter().copied().filter_map(name_defined).collect();
-    let is_kept = |at: usize| {
-        let is_continued = at > 0 && lines[at - 1].ends_with('\\');
-        is_continued || is_code(lines[at]) || words(code_part(lines[at])).take(2).any(|word| macros.contains(word))
-    };
-    // An END above a ROF may be prose in a loop of no turns.
-    let has = |at: usize, verb| is_code(lines[at]) && words(code_part(lines[at])).take(2).any(|word| is(word, verb));
-    let after_loops = (0..lines.len()).rfind(|&at| has(at, Pseudo::Rof)).unwrap_or(0);
-    let last = (after_loops..lines.len()).find(|&at| has(at, Pseudo::End));
-    let end = last.or_else(|| (0..lines.len()).rfind(|&at| is_kept(at))).map_or(0, |last| last + 1);
-    // What follows a line that was cut off in its operands is the rest of that line.
-    let end = end
-        + usize::from(end > 0 && end < lines.len() && lines[end].starts_with([',', '+', '-', '<', '@', '#', '{', '}']));
-    let comments = lines[end..].iter().filter(|line| line.trim_start().starts_with(';'));
-    Source::new(&lines[..end].iter().chain(comments).flat_map(|line| [line, "\n"]).collect::<String>())
+    let after_end = &lines[end + 1..];
+    // The comments there are a second warrior's. The hill leaves it out, and says so.
+    if after_end.iter().any(Line::looks_like_instruction) {
+        return source.clone();
+    }
+    // A typed command counts wherever it is typed, so it moves to where the assembler reads.
+    let (commands, comments): (Vec<Line>, Vec<Line>) =
+        after_end.iter().copied().filter(may_be_command).partition(Line::is_hill_command);
+    Source::of_lines([&lines[..end], &commands, &[lines[end]], &comments].concat())
 }
 
 pub fn has_code(source: &Source) -> bool {
-    source.text().lines().any(is_code)
+    source.lines().any(|line| is_code(&line))
 }
 
-/// The commands above the first `;redcode` line, and then each warrior from its own. With no such line, the text is
-/// one warrior if it has a `;name` line and code.
+/// A warrior with no `;redcode` line, without the greeting and the farewell.
+fn unmarked_warrior(text: &Source) -> Source {
+    without_farewell(&Source::of_lines(text.lines().skip_while(|line| !may_be_command(line) && !is_code(line))))
+}
+
+fn commands_in(text: &Source) -> Source {
+    Source::of_lines(text.lines().filter(may_be_command))
+}
+
+/// What stands above the first `;redcode` line, and then each warrior from its own. With no such line, the text is
+/// one warrior if it has a `;name` line, and otherwise only commands.
 pub fn segments(typed: &Source) -> Vec<Source> {
-    let own = Source::new(&own_lines(typed.text()).join("\n"));
-    let (directives, warriors) = (Directives::read(&own), own.warriors());
-    let above = &own.text()[..own.text().len() - warriors.iter().map(|warrior| warrior.text().len()).sum::<usize>()];
-    let comments = |text: &str| {
-        Source::new(&text.lines().filter(|line| line.trim_start().starts_with(';')).collect::<Vec<_>>().join("\n"))
-    };
-    match directives {
-        Directives { key: Some(_), .. } => {
-            [comments(above)].into_iter().chain(warriors.iter().map(without_farewell)).collect()
-        }
-        Directives { name: Some(_), .. } => {
-            let greeting =
-                own.text().lines().take_while(|line| !line.trim_start().starts_with(';') && !is_code(line)).count();
-            vec![without_farewell(&Source::new(&own.text().lines().skip(greeting).collect::<Vec<_>>().join("\n")))]
-        }
-        _ => vec![comments(own.text())],
+    let own = own_text(typed);
+    let directives = Directives::read(&own);
+    if directives.key.is_none() {
+        return vec![if directives.name.is_some() { unmarked_warrior(&own) } else { commands_in(&own) }];
     }
+    let above = Source::of_lines(own.lines().take_while(|line| line.part == Part::Above));
+    let marked = Source::of_lines(own.lines().skip_while(|line| line.part == Part::Above));
+    // Comments with code below them are that code's, and must not speak for the warrior after it.
+    let is_warrior = above.lines().skip_while(|line| !line.is_comment()).any(|line| line.looks_like_instruction());
+    let mut segments = vec![if is_warrior { unmarked_warrior(&above) } else { commands_in(&above) }];
+    segments.extend(marked.warriors().iter().map(without_farewell));
+    segments
 }

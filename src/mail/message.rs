@@ -66,7 +66,13 @@ impl Message {
         let thread = (is_person && address.parse::<lettre::Address>().is_ok())
             .then(|| Thread { subject, references: references(&message) });
         Some(Self {
-            envelope: Envelope { digest: digest.finalize().to_vec(), token: None, address: address.to_owned(), thread },
+            envelope: Envelope {
+                digest: digest.finalize().to_vec(),
+                token: None,
+                address: address.to_owned(),
+                thread,
+                quoted_tokens: quoted_tokens(&message),
+            },
             items,
             has_redcode: has_redcode(&message),
         })
@@ -76,6 +82,14 @@ impl Message {
 fn has_redcode(message: &mail_parser::Message) -> bool {
     let is_in = |bytes: &[u8]| bytes.windows(8).any(|window| window.eq_ignore_ascii_case(b";redcode"));
     message.parts.iter().any(|part| is_in(part.contents()))
+}
+
+/// Those of the links that end our own mails.
+fn quoted_tokens(message: &mail_parser::Message) -> Vec<String> {
+    let texts = message.parts.iter().filter_map(|part| part.text_contents());
+    let after_links = texts.flat_map(|text| text.split("/notices/").skip(1));
+    let token = |text: &str| text.chars().take_while(char::is_ascii_hexdigit).collect();
+    after_links.map(token).take(MAX_REFERENCES).collect()
 }
 
 fn references(message: &mail_parser::Message) -> Vec<String> {
@@ -88,11 +102,7 @@ fn references(message: &mail_parser::Message) -> Vec<String> {
 
 fn items(message: &mail_parser::Message, subject: &str) -> Vec<Item> {
     let texts = texts(message);
-    let files: Vec<Source> = texts
-        .files
-        .iter()
-        .flat_map(|file| if file.warriors().len() > 1 { file.warriors() } else { vec![file.clone()] })
-        .collect();
+    let files: Vec<Source> = texts.files.iter().flat_map(Source::warriors).collect();
     let squashed = |source: &Source| source.text().split_whitespace().collect::<String>();
     let attached: std::collections::HashSet<String> = files.iter().map(squashed).collect();
     let typed =

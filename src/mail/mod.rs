@@ -1,7 +1,8 @@
 //! Playing by mail, as a thin translation to the service.
 //!
 //! In: `routes` take a raw message from each provider, `message` reads its headers, `body` finds its texts, `extract`
-//! finds the warriors in those, and `orders` carries them out. Out: `report` words a letter, and `courier` sends it.
+//! finds the warriors in those, and `orders` carries them out. Out: `report` words a letter, and `courier` sends it by
+//! a `transport`.
 
 mod body;
 mod courier;
@@ -11,6 +12,7 @@ mod message;
 mod orders;
 mod report;
 mod routes;
+mod transport;
 mod wrapping;
 
 pub use courier::Courier;

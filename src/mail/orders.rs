@@ -6,46 +6,74 @@ use super::message::{Item, Message};
 use super::report;
 use super::wrapping::broken_line;
 use crate::hill::Named;
-use crate::redcode::{Diagnostics, Directives};
-use crate::service::{Checked, Delivery, Error, Result, Service, Submission, Viewer};
+use crate::redcode::{Diagnostics, Directives, PASSWORD_SPELLING};
+use crate::service::{Delivery, Error, Result, Service, Submission, Viewer};
 
 const MAX_ITEMS: usize = 20;
+/// Any further diagnostics take one line each.
+const MAX_QUOTED: usize = 5;
 const NOTHING_FOUND: &str = "\
 Nothing was done. Quoted and forwarded text is not read, so paste the warrior
 into the message itself, or attach it as plain text.";
 
+/// An item of a message, and what is asked for it.
+struct Order {
+    item: Item,
+    own: Directives,
+    /// What commands on their own, elsewhere in the message, say for it.
+    beside: Directives,
+}
+
+impl Order {
+    fn directives(&self) -> Directives {
+        let mut directives = self.own.clone();
+        directives.inherit(&self.beside);
+        directives
+    }
+
+    /// The service reads the warrior's own directives, since it knows which of them the assembler reaches.
+    fn submission(&self) -> Submission {
+        let Self { item, own, beside } = self;
+        Submission {
+            hill: own.key.clone().or(beside.key.clone()),
+            author: beside.author.clone().filter(|author| own.author.is_none() && !author.is_empty()),
+            password: beside.password.clone().filter(|_| own.password.is_none()),
+            is_public: own.show_source.is_none() && beside.show_source == Some(true),
+            is_test: beside.is_test,
+            kills: beside.kills.clone(),
+            ..Submission::of(item.source.clone())
+        }
+    }
+}
+
 /// When this succeeds, the message is on disk or has been before.
 pub async fn receive(service: &Service, Message { envelope, items, has_redcode }: Message) -> Result<()> {
     let Some(mut delivery) = service.deliver(envelope).await? else { return Ok(()) };
+    let warriors = items.iter().filter(|item| item.is_warrior).count();
+    if warriors > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
+        let refusal = format!("A message may hold at most {MAX_ITEMS} warriors. None was entered.");
+        return delivery.commit(|_| Some(refusal)).await;
+    }
+    let orders = orders_of(service, items);
+    if let Some((author, password)) = orders.iter().map(Order::directives).find_map(|own| own.author.zip(own.password))
+    {
+        delivery.identify(&author, &password).await?;
+    }
     let mut answer = Vec::new();
-    if items.iter().filter(|item| item.is_warrior).count() > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
-        return delivery
-            .commit(|_| Some(format!("A message may hold at most {MAX_ITEMS} warriors. None was entered.")))
-            .await;
+    for order in &orders {
+        answer.extend(carry_out(&mut delivery, order).await?);
     }
-    let all: Vec<Directives> = items.iter().map(|item| Directives::read(&item.source)).collect();
-    for (item, directives) in items.iter().zip(&share_out(service, &items, &all)) {
-        if item.is_warrior {
-            answer.extend(warrior(&mut delivery, item, directives).await?);
-        } else if !directives.kills.is_empty() {
-            answer.push(told(kill(&mut delivery, directives).await, "Nothing was killed")?);
-        }
-        if directives.new_password.is_some() {
-            answer.push(told(change_password(&mut delivery, directives).await, "The password is unchanged")?);
-        }
-    }
-    if let Some(directives) = all.iter().find(|directives| directives.status.is_some()) {
-        let key = [&directives.status, &directives.key].into_iter().flatten().find(|key| !key.is_empty());
+    if let Some(Order { own, .. }) = orders.iter().find(|order| order.own.status.is_some()) {
+        let key = [&own.status, &own.key].into_iter().flatten().find(|key| !key.is_empty());
         answer.push(told(report::status(service, key.map(String::as_str)).await, "There is no status")?);
     }
     // A `;redcode` line that asks for nothing is someone trying. A message with no sign of that is not answered.
-    let has_warrior = items.iter().any(|item| item.is_warrior);
-    if all.iter().any(|directives| directives.wants_help) {
+    if orders.iter().any(|order| order.own.wants_help) {
         answer.push(report::help(service));
-    } else if !has_warrior && answer.is_empty() && has_redcode {
+    } else if warriors == 0 && answer.is_empty() && has_redcode {
         answer.extend([NOTHING_FOUND.to_owned(), report::help(service)]);
     }
-    tracing::info!(has_warrior, has_answer = !answer.is_empty(), "a mail came");
+    tracing::info!(warriors, has_answer = !answer.is_empty(), "a mail came");
     let reply = |refused: Vec<(Named, Error)>| {
         answer.extend(refused.iter().map(|(warrior, error)| format!("{} was not entered. {error}", warrior.name)));
         (!answer.is_empty()).then(|| answer.iter().map(|part| part.trim_end()).join("\n\n"))
@@ -54,33 +82,67 @@ pub async fn receive(service: &Service, Message { envelope, items, has_redcode }
 }
 
 /// Commands on their own speak for the warriors beside them. What cannot be taken back goes to one at most.
-fn share_out(service: &Service, items: &[Item], all: &[Directives]) -> Vec<Directives> {
-    let (warriors, commands): (Vec<usize>, Vec<usize>) = (0..items.len()).partition(|&at| items[at].is_warrior);
-    let mut shared = all.to_vec();
+fn orders_of(service: &Service, items: Vec<Item>) -> Vec<Order> {
+    let order = |item: Item| Order { own: Directives::read(&item.source), beside: Directives::default(), item };
+    let mut orders: Vec<Order> = items.into_iter().map(order).collect();
+    let (warriors, commands): (Vec<usize>, Vec<usize>) = (0..orders.len()).partition(|&at| orders[at].item.is_warrior);
     // Lines above the first `;redcode` line may well belong with those below it.
     for (&upper, &lower) in commands.iter().tuple_windows() {
-        if all[upper].key.is_none() && lower == upper + 1 {
-            shared[upper].adopt(&all[lower]);
-            shared[lower].adopt(&all[upper]);
+        if lower == upper + 1
+            && let [upper, lower] = &mut orders[upper..=lower]
+            && upper.own.key.is_none()
+        {
+            upper.beside.inherit(&lower.own);
+            lower.beside.inherit(&upper.own);
         }
     }
-    let hill = |directives: &Directives| {
-        let key = directives.key.clone().filter(|key| !key.is_empty())?;
-        Some(service.ring(&key).map_or(key, |ring| ring.key.clone()))
+    let hill = |key: Option<&String>| {
+        let key = key.filter(|key| !key.is_empty())?;
+        Some(service.ring(key).map_or(key, |ring| &ring.key).clone())
     };
     for command in commands {
-        let beside = shared[command].clone();
-        warriors.iter().for_each(|&warrior| shared[warrior].adopt(&beside));
-        if let [only] = warriors[..] {
-            shared[only].show_source = shared[only].show_source.or(beside.show_source);
+        let directives = orders[command].directives();
+        for &warrior in &warriors {
+            orders[warrior].beside.inherit(&directives);
         }
-        let is_on_its_hill = |&&warrior: &&usize| beside.key.is_none() || hill(&shared[warrior]) == hill(&beside);
-        if let Some(&first) = warriors.iter().find(is_on_its_hill) {
-            shared[command].kills.clear();
-            shared[first].kills.extend(beside.kills);
+        if let [only] = warriors[..] {
+            let beside = &mut orders[only].beside;
+            beside.show_source = beside.show_source.or(directives.show_source);
+        }
+        let is_on_its_hill = |Order { own, beside, .. }: &Order| {
+            directives.key.is_none() || hill(own.key.as_ref().or(beside.key.as_ref())) == hill(directives.key.as_ref())
+        };
+        if let Some(&first) = warriors.iter().find(|&&warrior| is_on_its_hill(&orders[warrior])) {
+            orders[command].own.kills.clear();
+            orders[first].beside.kills.extend(directives.kills);
         }
     }
-    shared
+    orders
+}
+
+/// Gives what is to be said at once.
+async fn carry_out(delivery: &mut Delivery<'_>, order: &Order) -> Result<Vec<String>> {
+    let directives = order.directives();
+    let mut said = Vec::new();
+    if order.item.is_warrior {
+        said.extend(warrior(delivery, order, &directives).await?);
+    } else {
+        // Junk mail speaks of passwords too, and names no author or hill.
+        if order.own.has_misspelt_password && (directives.author.is_some() || directives.key.is_some()) {
+            said.push(misspelt_password());
+        }
+        if !directives.kills.is_empty() {
+            said.push(told(kill(delivery, &directives).await, "Nothing was killed")?);
+        }
+    }
+    if directives.new_password.is_some() {
+        said.push(told(change_password(delivery, &directives).await, "The password is unchanged")?);
+    }
+    Ok(said)
+}
+
+fn misspelt_password() -> String {
+    format!("A line seems to hold a password, and is not read as one. {PASSWORD_SPELLING} `;newpasswd` changes it.")
 }
 
 /// A refusal is for the sender to read. A failure of ours is for the mail server, which will try again.
@@ -91,50 +153,51 @@ fn told(outcome: Result<String>, refusal: &str) -> Result<String> {
     }
 }
 
+/// The diagnostics of a warrior, after any sign that it was wrapped.
+fn remarks(item: &Item, diagnostics: &Diagnostics) -> String {
+    let mut text = String::new();
+    if item.is_typed
+        && let Some(line) = broken_line(&item.source.without_passwords(), diagnostics)
+    {
+        text += &format!(
+            "Your mail program seems to have wrapped line {line}. Send the warrior as an attachment instead.\n\n"
+        );
+    }
+    let (quoted, further) = diagnostics.0.split_at(diagnostics.0.len().min(MAX_QUOTED));
+    text += &Diagnostics(quoted.to_vec()).render(&item.source);
+    for diagnostic in further {
+        text += &format!("{}: {diagnostic}\n", diagnostic.severity.to_string().to_lowercase());
+    }
+    text
+}
+
 /// Gives what is to be said at once. A warrior that is entered is answered with its verdict.
-async fn warrior(delivery: &mut Delivery<'_>, item: &Item, directives: &Directives) -> Result<Option<String>> {
-    let shown = item.source.without_passwords();
-    let remarks = |diagnostics: &Diagnostics| {
-        let broken = broken_line(&shown, diagnostics).filter(|_| item.is_typed);
-        let advice = |line| {
-            format!(
-                "Your mail program seems to have wrapped line {line}. Send the warrior as an attachment instead.\n\n"
-            )
-        };
-        broken.map(advice).unwrap_or_default()
-            + &Diagnostics(diagnostics.0.iter().take(5).cloned().collect()).render(&shown)
-    };
-    let submission = Submission {
-        hill: directives.key.clone(),
-        author: directives.author.clone().filter(|author| !author.is_empty()),
-        password: directives.password.clone(),
-        is_public: directives.show_source == Some(true),
-        is_test: directives.is_test,
-        kills: directives.kills.clone(),
-        ..Submission::of(item.source.clone())
-    };
-    let outcome = if directives.assemble_only {
-        let said = |checked: Checked| {
-            let (name, length, hill) = (checked.name, checked.code.len(), checked.hill);
-            format!(
-                "{name} assembles for {hill}, with a length of {length}. It was not entered.\n\n{}",
-                remarks(&checked.warnings)
-            )
-        };
-        delivery.check(submission).await.map(said)
+async fn warrior(delivery: &mut Delivery<'_>, order: &Order, directives: &Directives) -> Result<Option<String>> {
+    let outcome = if order.beside.has_misspelt_password && directives.password.is_none() {
+        Err(Error::Invalid(misspelt_password()))
+    } else if directives.assemble_only {
+        check(delivery, order).await
     } else {
-        delivery.enter(submission, directives.interest, remarks).await.map(|()| String::new())
+        let remark = |warnings: &Diagnostics| remarks(&order.item, warnings);
+        delivery.enter(order.submission(), directives.interest, remark).await.map(|()| String::new())
     };
     let refusal = format!("{:.80} was not entered", directives.name.as_deref().unwrap_or("Your warrior"));
     let said = match outcome {
-        Err(Error::Assembly(errors)) => format!("{refusal}: it does not assemble.\n\n{}", remarks(&errors)),
+        Err(Error::Assembly(errors)) => {
+            format!("{refusal}: it does not assemble.\n\n{}", remarks(&order.item, &errors))
+        }
         outcome => told(outcome, &refusal)?,
     };
     Ok(Some(said).filter(|said| !said.is_empty()))
 }
 
+async fn check(delivery: &Delivery<'_>, order: &Order) -> Result<String> {
+    let checked = delivery.check(order.submission()).await?;
+    Ok(format!("{} It was not entered.\n\n{}", checked.summary(), remarks(&order.item, &checked.warnings)))
+}
+
 /// For a command that changes something.
-async fn authenticate(delivery: &Delivery<'_>, directives: &Directives) -> Result<Viewer> {
+async fn authenticate(delivery: &mut Delivery<'_>, directives: &Directives) -> Result<Viewer> {
     if directives.is_test || directives.assemble_only {
         return Err(Error::Invalid("A test changes nothing.".into()));
     }

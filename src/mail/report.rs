@@ -70,9 +70,11 @@ pub async fn word(service: &Service, outgoing: &Outgoing, url: &str) -> Result<(
         let progress = service.progress(id, Duration::ZERO).await?;
         let challenge = &progress.challenge;
         subject = format!("{}: {} challenge results", challenge.hill, challenge.warrior.name);
-        let verdict =
-            challenge.verdict.as_ref().map_or("The server could not finish the challenge.".into(), ToString::to_string);
+        let verdict = challenge.summary().unwrap_or("The server could not finish the challenge.".into());
         text = format!("{}{verdict}\n{url}/challenges/{id}\n\n", if challenge.is_test { "Only a test: " } else { "" });
+        if challenge.held_back.is_some() && !outgoing.is_confirmed {
+            text += "All unconfirmed addresses count as one sender. Confirm yours by the link at the end.\n\n";
+        }
         text += &results(&progress.outcomes);
         if let Some(ring) = service.home(&challenge.hill) {
             text += &table(ring, MAX_LINES).await;
@@ -81,7 +83,7 @@ pub async fn word(service: &Service, outgoing: &Outgoing, url: &str) -> Result<(
     text += &letter.text;
     let link = format!("{url}/notices/{}", outgoing.token);
     match (letter.challenge, outgoing.is_confirmed) {
-        (None, _) => text += &format!("\n\n-- \n{url}/\n"),
+        (None, _) => text += &format!("\n\n-- \n{url}/\nYour address's own link, for notices: {link}\n"),
         (Some(_), true) => text += &format!("\n-- \nTo stop notices of challenges: {link}\n"),
         (Some(_), false) => {
             text += &format!("\n-- \nTo be told when your warriors are challenged or pushed off: {link}\n")

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::extract::{code_part, is_code, words};
-use crate::redcode::{Diagnostics, Source};
+use super::extract::{is_code, words};
+use crate::redcode::{Diagnostics, Line, Source};
 
 /// The columns at which clients wrap.
 const NARROWEST: usize = 70;
@@ -58,15 +58,17 @@ pub fn is_wrapped_form_of(wrapped: &str, whole: &str) -> bool {
 /// The number of a line that seems to have been broken: one with an error at the break, or a comment whose end has
 /// become a line of labels that nothing uses.
 pub fn broken_line(source: &Source, diagnostics: &Diagnostics) -> Option<usize> {
-    let lines: Vec<&str> = source.text().lines().collect();
+    let lines: Vec<Line> = source.lines().collect();
     let mut uses = HashMap::<&str, usize>::new();
-    lines.iter().flat_map(|line| words(code_part(line))).for_each(|word| *uses.entry(word).or_default() += 1);
+    for word in lines.iter().flat_map(|line| words(line.code())) {
+        *uses.entry(word).or_default() += 1;
+    }
     let has_error = |number| diagnostics.errors().any(|error| error.place.is_some_and(|place| place.line == number));
-    let is_stray = |line: &str| !line.contains(';') && !is_code(line) && words(line).any(|word| uses[word] == 1);
-    let is_broken = |&number: &usize| {
-        let (line, next) = (lines[number - 1], lines[number]);
-        let is_hurt = has_error(number + 1) || if line.contains(';') { is_stray(next) } else { has_error(number) };
-        could_be_broken(line, next) && !next.starts_with(';') && is_hurt
+    let has_comment = |line: &Line| line.text.contains(';');
+    let is_stray = |line: &Line| !has_comment(line) && !is_code(line) && words(line.code()).any(|word| uses[word] == 1);
+    let is_broken = |line: &Line, next: &Line| {
+        let is_hurt = has_error(next.number) || if has_comment(line) { is_stray(next) } else { has_error(line.number) };
+        could_be_broken(line.text, next.text) && !next.text.starts_with(';') && is_hurt
     };
-    (1..lines.len()).find(is_broken)
+    lines.windows(2).find(|pair| is_broken(&pair[0], &pair[1])).map(|pair| pair[0].number)
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
+use super::lines::Line;
 use super::scope::Scope;
 use super::source::Source;
 use super::token::Span;
@@ -63,12 +64,8 @@ impl Diagnostics {
 
     /// Adds a warning about the source as a whole.
     pub fn warn(&mut self, message: impl Into<String>, help: impl Into<String>) {
-        self.0.extend(
-            Self::general(message, help)
-                .0
-                .into_iter()
-                .map(|general| Diagnostic { severity: Severity::Warning, ..general }),
-        );
+        let severity = Severity::Warning;
+        self.0.push(Diagnostic { severity, message: message.into(), help: help.into(), place: None, used_at: None });
     }
 
     pub fn has_errors(&self) -> bool {
@@ -79,9 +76,10 @@ impl Diagnostics {
         self.0.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// Plain text that quotes the source and underlines each fault.
+    /// Plain text that quotes the source, without its passwords, and underlines each fault.
     pub fn render(&self, source: &Source) -> String {
-        let groups: Vec<Group> = self.0.iter().map(|diagnostic| diagnostic.group(source)).collect();
+        let source = source.without_passwords();
+        let groups: Vec<Group> = self.0.iter().map(|diagnostic| diagnostic.group(&source)).collect();
         groups.chunks(1).map(|group| Renderer::plain().render(group) + "\n").collect()
     }
 }
@@ -105,6 +103,22 @@ impl fmt::Display for Diagnostic {
 }
 
 impl Diagnostic {
+    /// About a whole line.
+    pub(super) fn warning(line: Line, message: impl Into<String>, help: impl Into<String>) -> Self {
+        let length = line.without_password().text.chars().count();
+        let place = Some(Place { line: line.number, column: 1, length });
+        Self { severity: Severity::Warning, message: message.into(), help: help.into(), place, used_at: None }
+    }
+
+    /// About a whole line.
+    pub(super) fn error(line: Line, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::warning(line, message, help).into_error()
+    }
+
+    pub(super) fn into_error(self) -> Self {
+        Self { severity: Severity::Error, ..self }
+    }
+
     fn group<'a>(&'a self, source: &'a Source) -> Group<'a> {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&self.message));
@@ -129,8 +143,8 @@ impl Place {
     }
 
     fn bytes(self, source: &Source) -> std::ops::Range<usize> {
-        let (offset, line) = source.lines().nth(self.line - 1).unwrap_or_default();
-        let at = |column| offset + line.char_indices().nth(column).map_or(line.len(), |(at, _)| at);
+        let Some(Line { offset, text, .. }) = source.lines().nth(self.line - 1) else { return 0..0 };
+        let at = |column| offset + text.char_indices().nth(column).map_or(text.len(), |(at, _)| at);
         at(self.column - 1)..at(self.column - 1 + self.length)
     }
 }

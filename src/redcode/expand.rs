@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::diagnostic::{Problem, Report};
 use super::instruction::{Modifier, Opcode};
+use super::lines::Route;
 use super::parse::unexpected;
-use super::read::Line;
+use super::read::{Read, TokenLine};
 use super::scope::{Meaning, Scope, Stage};
 use super::settings::Target;
 use super::token::{Keyword, Kind, Name, Pseudo, Span, Token};
@@ -30,7 +31,7 @@ pub struct Statement {
 /// The lines still to read: those of a macro, then those after its use. A loop returns to a copy of this.
 #[derive(Clone)]
 struct Cursor {
-    lines: Rc<[Line]>,
+    lines: Rc<[TokenLine]>,
     next: usize,
     outer: Option<Rc<Cursor>>,
 }
@@ -46,15 +47,20 @@ impl Cursor {
 
     fn enter(&mut self, lines: Vec<Vec<Token>>) {
         self.leave_finished();
-        let lines = lines.into_iter().map(|line| Line::Code(line.into())).collect();
+        let lines = lines.into_iter().map(|line| TokenLine::Code(line.into())).collect();
         *self = Self { lines, next: 0, outer: Some(Rc::new(self.clone())) };
     }
 
-    fn next(&mut self) -> Option<Line> {
+    fn next(&mut self) -> Option<TokenLine> {
         self.leave_finished();
         let line = self.lines.get(self.next)?.clone();
         self.next += 1;
         Some(line)
+    }
+
+    /// The place among the source's own lines of the one last read, or of the use of the macro that is being read.
+    fn place_in_source(&self) -> usize {
+        self.outer.as_ref().map_or(self.next - 1, |outer| outer.place_in_source())
     }
 }
 
@@ -92,12 +98,13 @@ struct Expander<'a> {
 }
 
 /// `None` if the budget ran out.
-pub fn expand(lines: Vec<Line>, target: &Target, scope: &mut Scope, report: &mut Report) -> Option<Vec<Statement>> {
+pub fn expand(read: &Read, target: &Target, scope: &mut Scope, report: &mut Report) -> Option<(Vec<Statement>, Route)> {
+    let mut route = Route { statements: read.line_numbers.iter().map(|&number| (number, false)).collect(), end: None };
     let mut expander = Expander {
         target,
         scope,
         report,
-        cursor: Cursor { lines: lines.into(), next: 0, outer: None },
+        cursor: Cursor { lines: read.lines[..].into(), next: 0, outer: None },
         loops: Vec::new(),
         pending: Vec::new(),
         open_equ: Vec::new(),
@@ -111,31 +118,37 @@ pub fn expand(lines: Vec<Line>, target: &Target, scope: &mut Scope, report: &mut
     while !expander.has_ended
         && let Some(line) = expander.cursor.next()
     {
+        let (line_number, was_obeyed) = &mut route.statements[expander.cursor.place_in_source()];
+        *was_obeyed = true;
         if let Err(problem) = expander.line(&line) {
             expander.report.add(problem);
+        }
+        if expander.has_ended {
+            route.end = Some(*line_number);
         }
         if expander.scope.is_exhausted() {
             return None;
         }
     }
-    Some(expander.finish())
+    Some((expander.finish(), route))
 }
 
 impl Expander<'_> {
-    fn line(&mut self, line: &Line) -> Result<(), Problem> {
+    fn line(&mut self, line: &TokenLine) -> Result<(), Problem> {
         self.pay_for(line)?;
         match *line {
-            Line::Code(ref tokens) => return self.code(tokens),
-            Line::Assert(ref tokens, span) => return self.assert(tokens, span),
-            Line::Break => self.flags.break_next = true,
-            Line::Trace(on) => self.flags.tracing = on,
-            Line::Debug(on) => self.flags.ignored = !on,
+            TokenLine::Code(ref tokens) => return self.code(tokens),
+            TokenLine::Assert(ref tokens, span) => return self.assert(tokens, span),
+            TokenLine::Break => self.flags.break_next = true,
+            TokenLine::Trace(on) => self.flags.tracing = on,
+            TokenLine::Debug(on) => self.flags.ignored = !on,
         }
         Ok(())
     }
 
-    fn pay_for(&mut self, line: &Line) -> Result<(), Problem> {
-        let tokens: &[Token] = if let Line::Code(tokens) | Line::Assert(tokens, _) = line { tokens } else { &[] };
+    fn pay_for(&mut self, line: &TokenLine) -> Result<(), Problem> {
+        let tokens: &[Token] =
+            if let TokenLine::Code(tokens) | TokenLine::Assert(tokens, _) = line { tokens } else { &[] };
         let blamed = self.loops.first().map(|outermost| outermost.span).or(tokens.first().map(|token| token.span));
         self.scope.spend(1 + tokens.len(), blamed.unwrap_or_default())
     }
@@ -161,11 +174,11 @@ impl Expander<'_> {
                     return Ok(());
                 }
                 (_, Some(Meaning::Label(_))) => {
-                    let message = format!("`{}` is already a label, so this line is dropped", self.text(name));
+                    let message = format!("`{}` is already a label, so this line is dropped", self.short_text(name));
                     return Err(Problem::at(token.span, message, "Give it another name.").only_warn());
                 }
                 (Some(Keyword::Curline), _) | (_, Some(Meaning::Predefined(_) | Meaning::Counter(_))) => {
-                    let message = format!("`{}` already has a value, so it cannot be a label", self.text(name));
+                    let message = format!("`{}` already has a value, so it cannot be a label", self.short_text(name));
                     return Err(Problem::at(token.span, message, "Choose another name."));
                 }
                 (None, None) => self.add_label(name, token.span)?,
@@ -178,8 +191,8 @@ impl Expander<'_> {
         Ok(())
     }
 
-    fn text(&self, name: Name) -> &str {
-        self.scope.names.text(name)
+    fn short_text(&self, name: Name) -> &str {
+        self.scope.names.short_text(name)
     }
 
     fn add_label(&mut self, name: Name, span: Span) -> Result<(), Problem> {
@@ -205,7 +218,7 @@ impl Expander<'_> {
             _ if !is_ordinary => unexpected(token, &self.scope.names),
             Some(&(name, span)) => Problem::at(
                 span,
-                format!("`{}` is not an opcode", self.text(name)),
+                format!("`{}` is not an opcode", self.short_text(name)),
                 "Check its spelling. If the line is prose, start it with `;`.",
             ),
             None if token.span.via.is_some() => Problem::at(
@@ -245,7 +258,7 @@ impl Expander<'_> {
     fn take_modifier(&self, tokens: &mut Vec<Token>) -> Result<Option<(Modifier, Span)>, Problem> {
         let Some(dot) = tokens.first().filter(|token| token.is('.')) else { return Ok(None) };
         let span = tokens.get(1).unwrap_or(dot).span;
-        let modifier = tokens.get(1).and_then(Token::name).and_then(|name| self.text(name).parse().ok());
+        let modifier = tokens.get(1).and_then(Token::name).and_then(|name| self.short_text(name).parse().ok());
         let modifier = modifier
             .ok_or_else(|| Problem::at(span, "This is not a modifier", "Use .A, .B, .AB, .BA, .F, .X or .I."))?;
         tokens.drain(..2);
@@ -301,7 +314,7 @@ impl Expander<'_> {
             && let Some(line) = self.cursor.next()
         {
             self.pay_for(&line)?;
-            let Line::Code(tokens) = line else { continue };
+            let TokenLine::Code(tokens) = line else { continue };
             let is_verb = |keyword: &Keyword| *keyword != Keyword::Curline;
             let words = tokens.iter().take_while(|token| token.name().is_some());
             match words.filter_map(|token| self.scope.keyword(token)).find(is_verb) {
@@ -342,7 +355,7 @@ impl Expander<'_> {
         if value != 0 {
             return Ok(());
         }
-        let is_mentioned = |word: &str| tokens.iter().filter_map(Token::name).any(|name| self.text(name) == word);
+        let is_mentioned = |word: &str| tokens.iter().filter_map(Token::name).any(|name| self.short_text(name) == word);
         let mentioned = self.target.predefined().into_iter().filter(|(word, _)| is_mentioned(word));
         let values: String = mentioned.map(|(word, value)| format!("{word} is {value} here. ")).collect();
         Err(Problem::at(
@@ -357,7 +370,7 @@ impl Expander<'_> {
             self.report.add(Problem::at(span, "This FOR has no ROF, so it runs once", "Add the ROF.").only_warn());
         }
         if let Some(&(name, span)) = self.pending.first() {
-            let message = format!("`{}` labels nothing, and is dropped", self.text(name));
+            let message = format!("`{}` labels nothing, and is dropped", self.short_text(name));
             self.report.add(Problem::at(span, message, "Put END after it, or remove it.").only_warn());
         }
         if let Some(span) = self.first_surplus {

@@ -13,13 +13,16 @@
 mod diagnostic;
 mod directives;
 mod encode;
+mod entry;
 mod expand;
 mod expression;
 mod formula;
 mod instruction;
 mod legality;
+mod lines;
 mod listing;
 mod parse;
+mod password;
 mod read;
 mod scope;
 mod settings;
@@ -29,16 +32,21 @@ mod token;
 use serde::{Deserialize, Serialize};
 
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity};
-pub use directives::{Directives, Interest, Password};
+pub use directives::{Directives, Interest};
+pub use entry::{Entry, PASSWORD_SPELLING, SAVE_AS_UTF_8};
 pub use expression::Number;
 pub use formula::{Formula, FormulaError, ScoreFormula, calculate};
 pub use instruction::{Instruction, Mode, Modifier, Opcode, Word};
+pub use lines::{Line, LineKind, Lines, Part, could_be_operands};
 pub use listing::{Listing, signed};
+pub use password::{Password, Secret};
+pub use read::ANONYMOUS;
 pub use settings::{Dialect, MAX_WARRIORS, Settings, SettingsError, Target};
-pub use source::{MAX_SOURCE_BYTES, Source, defuse, is_word_part};
+pub use source::{MAX_SOURCE_BYTES, Source, defuse, has_lost_bytes, is_word_part};
 pub use token::{Keyword, Pseudo};
 
 use diagnostic::Report;
+use lines::Route;
 use scope::Scope;
 
 /// All of a warrior that the simulator needs.
@@ -79,6 +87,14 @@ pub struct Warrior {
 pub struct Assembly {
     pub warrior: Warrior,
     pub warnings: Diagnostics,
+    route: Route,
+}
+
+impl Assembly {
+    /// The lines of the source that was assembled, each in the part where the assembler found it.
+    pub fn lines<'a>(&self, source: &'a Source) -> Vec<Line<'a>> {
+        self.route.lines(source)
+    }
 }
 
 /// Assembles the first warrior in `source`.
@@ -90,17 +106,19 @@ pub fn assemble(source: &Source, target: &Target) -> Result<Assembly, Diagnostic
     let mut scope = Scope::new(target);
     let built = build(source, target, &mut scope, &mut report);
     // An error wherever it struck, even past the last instruction that fits, where other faults go unsaid.
-    scope.overrun().into_iter().for_each(|problem| report.add(problem));
+    if let Some(problem) = scope.overrun() {
+        report.add(problem);
+    }
     let diagnostics = report.finish(source, &scope);
     match built {
-        Some(warrior) if !diagnostics.has_errors() => Ok(Assembly { warrior, warnings: diagnostics }),
+        Some((warrior, route)) if !diagnostics.has_errors() => Ok(Assembly { warrior, warnings: diagnostics, route }),
         _ => Err(diagnostics),
     }
 }
 
-fn build(source: &Source, target: &Target, scope: &mut Scope, report: &mut Report) -> Option<Warrior> {
+fn build(source: &Source, target: &Target, scope: &mut Scope, report: &mut Report) -> Option<(Warrior, Route)> {
     let read = read::read(source, &mut scope.names, report)?;
-    let statements = expand::expand(read.lines, target, scope, report)?;
+    let (statements, route) = expand::expand(&read, target, scope, report)?;
     let (code, breakpoints) = encode::encode(&statements, target, scope, report);
-    Some(Warrior { name: read.name, author: read.author, code, breakpoints })
+    Some((Warrior { name: read.name, author: read.author, code, breakpoints }, route))
 }

@@ -91,7 +91,7 @@ impl Parser<'_> {
                 self.close(token.span, ")")?;
             }
             Kind::Sign(_) => return Err(unexpected(token, self.names)),
-            Kind::Word(name) => match (self.names.text(name), self.vocabulary) {
+            Kind::Word(name) => match (self.names.short_text(name), self.vocabulary) {
                 (word, None) => self.register(word, token.span, depth)?,
                 ("if", Some(_)) => self.choice(token.span, depth)?,
                 (word, Some(vocabulary)) => self.variable(word, vocabulary, token.span, depth)?,
@@ -185,7 +185,7 @@ impl Parser<'_> {
 /// The error for a token that has no meaning where it stands.
 pub fn unexpected(token: &Token, names: &Names) -> Problem {
     let (what, help) = match token.kind {
-        Kind::Word(name) => (format!("`{}`", names.text(name)), "Put a comma or an operator before it."),
+        Kind::Word(name) => (format!("`{}`", names.short_text(name)), "Put a comma or an operator before it."),
         Kind::Number(_) => ("value".to_owned(), "Put a comma or an operator before it."),
         Kind::Sign('\u{fffd}') => ("byte that is not UTF-8".to_owned(), "Retype it, or save the file as UTF-8."),
         Kind::Sign('=') => ("`=`".to_owned(), "Write `==` to compare, or EQU to define a name."),

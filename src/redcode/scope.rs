@@ -130,7 +130,7 @@ impl Scope {
     /// The given lines of an EQU's body, marked as brought in by `site`.
     pub fn instantiate(&mut self, name: Name, site: Token, body: &[Vec<Token>]) -> Result<Vec<Vec<Token>>, Problem> {
         let problem =
-            |message, help| Err(Problem::at(site.span, format!("`{}` {message}", self.names.text(name)), help));
+            |message, help| Err(Problem::at(site.span, format!("`{}` {message}", self.names.short_text(name)), help));
         if self.trail(site.span).any(|outer| outer.name == name) {
             return problem("is defined by itself".to_owned(), "Take the name out of its own EQU.");
         }
@@ -184,7 +184,8 @@ impl Scope {
                 (_, Some(Meaning::Predefined(value)), _) => output.push_value(value, 1, token, stage),
                 (_, Some(Meaning::Counter(turn)), _) => output.push_value(turn.into(), 2, token, stage),
                 (_, Some(Meaning::Equ(body)), Stage::Expanding { .. }) if body.len() > 1 => {
-                    let message = format!("`{}` has several lines, so it cannot be an operand", self.names.text(name));
+                    let message =
+                        format!("`{}` has several lines, so it cannot be an operand", self.names.short_text(name));
                     return Err(Problem::at(token.span, message, "Put it where an instruction would stand."));
                 }
                 (_, Some(Meaning::Equ(body)), _) => {
@@ -203,7 +204,7 @@ impl Scope {
             Keyword::Curline => "Put a blank after the opcode, and define any EQU that holds CURLINE above its use.",
             _ => "Opcodes and EQU, FOR, ROF, ORG, END and PIN cannot be labels. Choose another name.",
         };
-        Problem::at(span, format!("`{}` is a reserved word, and has no value here", self.names.text(name)), help)
+        Problem::at(span, format!("`{}` is a reserved word, and has no value here", self.names.short_text(name)), help)
     }
 
     /// The value of tokens whose names have been replaced. `after` is blamed if there are none.

@@ -30,33 +30,11 @@ impl Source {
     pub fn text(&self) -> &str {
         &self.0
     }
+}
 
-    /// Each line with the offset of its first byte.
-    pub(super) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.0.split('\n').scan(0, |next, line| {
-            let offset = *next;
-            *next += line.len() + 1;
-            Some((offset, line))
-        })
-    }
-
-    /// Without the second `;redcode` line and all after it, which the assembler does not read.
-    pub fn up_to_second_warrior(&self) -> Source {
-        let second = self.lines().filter(|(_, line)| marker(line).is_some()).nth(1);
-        Source(self.0[..second.map_or(self.0.len(), |(at, _)| at)].to_owned())
-    }
-
-    /// The warriors of a text that may hold several, each from its `;redcode` line to the next.
-    /// A text with no such line is one warrior.
-    pub fn warriors(&self) -> Vec<Source> {
-        let mut starts: Vec<usize> =
-            self.lines().filter(|(_, line)| marker(line).is_some()).map(|(at, _)| at).collect();
-        if starts.is_empty() {
-            starts.push(0);
-        }
-        starts.push(self.0.len());
-        starts.windows(2).map(|range| Source(self.0[range[0]..range[1]].to_owned())).collect()
-    }
+/// Whether some of this text came as bytes that are not UTF-8.
+pub fn has_lost_bytes(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// Replaces control characters, other than line ends and tabs, by a visible mark.
@@ -72,23 +50,8 @@ pub fn is_word_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-/// What follows the `;` of a line that is all comment.
-pub(super) fn comment(line: &str) -> Option<&str> {
-    line.trim_start_matches(is_blank).strip_prefix(';')
-}
-
 /// What follows `word`, if `text` starts with that whole word in any case.
 pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(word.len())?;
     (head.eq_ignore_ascii_case(word) && !rest.starts_with(is_word_part)).then_some(rest)
-}
-
-/// The value of a comment that the assembler reads, such as `;name`. As in pMARS, blanks may follow the `;`.
-pub(super) fn remark<'a>(line: &'a str, word: &str) -> Option<&'a str> {
-    Some(after_word(comment(line)?.trim_start_matches(is_blank), word)?.trim_start_matches(is_blank))
-}
-
-/// What follows `;redcode` on a line that starts a warrior.
-pub(super) fn marker(line: &str) -> Option<&str> {
-    after_word(comment(line)?, "redcode")
 }

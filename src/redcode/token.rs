@@ -38,10 +38,20 @@ impl Keyword {
     }
 }
 
+/// A loop may word a message on each of its turns, so a message quotes no more of a word than this.
+const MAX_QUOTED_BYTES: usize = 60;
+
+struct KnownWord {
+    text: Box<str>,
+    /// Of a word that is too long to quote.
+    abridged: Option<String>,
+    keyword: Option<Keyword>,
+}
+
 #[derive(Default)]
 pub struct Names {
     known: HashMap<Box<str>, Name>,
-    words: Vec<(Box<str>, Option<Keyword>)>,
+    words: Vec<KnownWord>,
 }
 
 impl Names {
@@ -50,17 +60,24 @@ impl Names {
             return name;
         }
         let name = Name(self.words.len() as u32);
-        self.words.push((word.into(), Keyword::of(word)));
+        let abridged = (word.len() > MAX_QUOTED_BYTES).then(|| format!("{}...", &word[..MAX_QUOTED_BYTES]));
+        self.words.push(KnownWord { text: word.into(), abridged, keyword: Keyword::of(word) });
         self.known.insert(word.into(), name);
         name
     }
 
     pub fn text(&self, name: Name) -> &str {
-        &self.words[name.0 as usize].0
+        &self.words[name.0 as usize].text
+    }
+
+    /// For a message, or to compare with a word of the language.
+    pub fn short_text(&self, name: Name) -> &str {
+        let word = &self.words[name.0 as usize];
+        word.abridged.as_deref().unwrap_or(&word.text)
     }
 
     pub fn keyword(&self, name: Name) -> Option<Keyword> {
-        self.words[name.0 as usize].1
+        self.words[name.0 as usize].keyword
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why a request was not carried out, in words for whoever made it.
 
-use crate::redcode::Diagnostics;
+use crate::redcode::{Diagnostic, Diagnostics};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -14,6 +14,9 @@ pub enum Error {
     NotFound(&'static str),
     #[error("The warrior does not assemble.")]
     Assembly(Diagnostics),
+    /// The warrior assembles, but a line that says whose it is cannot be obeyed.
+    #[error("The source is refused, at {0}")]
+    Directive(Diagnostic),
     #[error("{0}")]
     Invalid(String),
     /// The asker has not shown who they are.
@@ -31,6 +34,27 @@ pub enum Error {
 }
 
 impl Error {
+    /// Those that point into a source.
+    pub fn diagnostics(&self) -> Diagnostics {
+        match self {
+            Self::Assembly(diagnostics) => diagnostics.clone(),
+            Self::Directive(diagnostic) => Diagnostics(vec![diagnostic.clone()]),
+            _ => Diagnostics::default(),
+        }
+    }
+
+    pub fn signed_out() -> Self {
+        Self::Unauthorized("You were signed out, so nothing was done. Sign in again.".into())
+    }
+
+    pub(super) fn unknown_token() -> Self {
+        Self::Unauthorized("That token is unknown, or has been revoked.".into())
+    }
+
+    pub(super) fn wrong_password(name: &str) -> Self {
+        Self::Unauthorized(format!("That is not the password of {name}."))
+    }
+
     pub(super) fn banned(name: &str) -> Self {
         Self::Forbidden(format!("The keeper has banned {name}."))
     }

@@ -6,30 +6,62 @@ use std::time::Duration;
 
 use anyhow::ensure;
 
-use super::accounts::digest;
 use super::archive::Archive;
 use super::config::{Config, HillConfig};
 use super::keeper::Keeper;
-use super::submission::{Submission, prepare};
-use super::{Error, Service};
-use crate::hill::Fighter;
-use crate::redcode::Source;
+use super::secrets::digest;
+use super::submission::{new_challenge, read_entry};
+use super::{Error, Result, Service};
+use crate::hill::{Fighter, Rules};
+use crate::redcode::{Diagnostics, Part, Source};
 use crate::store::NewChallenge;
 
 /// An import keeps no more than this many in the queue, so that a player's challenge is not stuck behind it.
 const AHEAD: u32 = 8;
 
-/// What became of one file.
+/// What became of one warrior.
 pub enum Imported {
-    Queued,
+    /// With a warning for each part of its text that is left out.
+    Queued(Diagnostics),
     /// The hill has had the same source from an import before.
     Known,
     Skipped(String),
 }
 
+/// A warrior found in a file.
+struct Found {
+    challenge: NewChallenge,
+    omissions: Diagnostics,
+}
+
+/// All the warriors of a file, whether or not each has a `;redcode` line.
+fn warriors_in(file: &Source, hill: &str, rules: &Rules) -> Vec<Result<Found>> {
+    let mut warriors = Vec::new();
+    let mut unread = file.warriors();
+    unread.reverse();
+    while let Some(source) = unread.pop() {
+        let entry = match read_entry(rules, &source) {
+            Ok(entry) => entry,
+            Err(error) => {
+                warriors.push(Err(error));
+                continue;
+            }
+        };
+        let others = [Part::NextWarrior, Part::Above].map(|part| entry.other_warrior(part));
+        let has_others = others.iter().any(Option::is_some);
+        unread.extend(others.into_iter().flatten());
+        let omissions = if has_others { Diagnostics::default() } else { entry.omissions() };
+        let digest = Some(digest(source.without_passwords().text()));
+        let challenge = new_challenge(hill, &entry, entry.author());
+        warriors.push(challenge.map(|challenge| Found { challenge: NewChallenge { digest, ..challenge }, omissions }));
+    }
+    warriors
+}
+
 impl Keeper {
-    /// Enters each warrior as nobody's, obeying none of its commands. A running server does the fighting; with none,
-    /// this process does. The hill is as `config` names it, or else as it was last served.
+    /// Enters each warrior as nobody's, obeying no `;kill` or `;password`. A running server does the fighting; with
+    /// none, this process does. The hill is as `config` names it, or else as it was last served. `report` is told what
+    /// became of the warriors of each file.
     pub async fn import(
         &self,
         hill: &str,
@@ -37,26 +69,33 @@ impl Keeper {
         archive: Archive,
         is_public: bool,
         fighter: Arc<dyn Fighter>,
-        mut report: impl FnMut(&Path, Imported),
+        mut report: impl FnMut(&Path, Vec<Imported>),
     ) -> anyhow::Result<()> {
         let referee = self.referee_unless_served(hill, config, fighter).await?;
         let rules = self.rules(hill).await?;
         ensure!(self.store.is_served(hill).await?, "the running server's config does not have this hill");
         ensure!(!self.store.is_paused(hill).await?, "the hill is paused; resume it first");
         for (file, source) in archive {
-            let submission = |source: Source| Submission { is_public, ..Submission::of(source) };
-            let prepared = source
-                .map_err(|error| Error::Invalid(error.to_string()))
-                .and_then(|source| prepare(hill, &rules, &submission(source)));
-            let outcome = match prepared {
-                Ok(prepared) => self.enqueue_once(prepared.challenge).await?,
-                Err(Error::Assembly(errors)) => Imported::Skipped(errors.to_string()),
-                Err(error) => Imported::Skipped(error.to_string()),
+            let warriors = match source {
+                Ok(source) => warriors_in(&source, hill, &rules),
+                Err(error) => vec![Err(Error::Invalid(error.to_string()))],
             };
-            self.wait_for_queue(hill, AHEAD, referee.as_deref()).await?;
-            report(&file, outcome);
+            let mut outcomes = Vec::new();
+            for warrior in warriors {
+                outcomes.push(match warrior {
+                    Ok(found) => self.enqueue_once(found, is_public).await?,
+                    Err(Error::Assembly(errors)) => Imported::Skipped(errors.to_string()),
+                    Err(error) => Imported::Skipped(error.to_string()),
+                });
+                self.wait_for_queue(hill, AHEAD, referee.as_deref()).await?;
+            }
+            report(&file, outcomes);
         }
-        self.wait_for_queue(hill, 0, referee.as_deref()).await
+        self.wait_for_queue(hill, 0, referee.as_deref()).await?;
+        if let Some(referee) = referee {
+            referee.close().await;
+        }
+        Ok(())
     }
 
     pub async fn has_hill(&self, key: &str) -> anyhow::Result<bool> {
@@ -89,20 +128,24 @@ impl Keeper {
             .map(Some)
     }
 
-    async fn enqueue_once(&self, challenge: NewChallenge) -> anyhow::Result<Imported> {
-        let digest = digest(challenge.source.text());
-        if let Some((number, is_public)) = self.store.imported(&challenge.hill, &digest).await? {
-            if challenge.is_public && !is_public {
-                let mut writing = self.store.write().await?;
-                writing.set_public(number, true).await?;
-                writing.commit().await?;
-            }
-            return Ok(Imported::Known);
-        }
+    async fn enqueue_once(&self, found: Found, is_public: bool) -> anyhow::Result<Imported> {
+        let Found { mut challenge, omissions } = found;
+        challenge.is_public |= is_public;
         let mut writing = self.store.write().await?;
-        writing.enqueue(&NewChallenge { kills: Vec::new(), is_test: false, digest: Some(digest), ..challenge }).await?;
+        let outcome = match writing.imported(&challenge.hill, challenge.digest.as_deref()).await? {
+            Some(number) => {
+                if challenge.is_public {
+                    writing.set_public(number, true).await?;
+                }
+                Imported::Known
+            }
+            None => {
+                writing.enqueue(&challenge).await?;
+                Imported::Queued(omissions)
+            }
+        };
         writing.commit().await?;
-        Ok(Imported::Queued)
+        Ok(outcome)
     }
 
     async fn wait_for_queue(&self, hill: &str, length: u32, referee: Option<&Service>) -> anyhow::Result<()> {

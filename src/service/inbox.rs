@@ -2,14 +2,18 @@
 
 use uuid::Uuid;
 
-use super::accounts::{Viewer, new_secret};
 use super::error::{Error, Result};
-use super::limits::Sender;
-use super::submission::{Prepared, Submission};
+use super::secrets::new_secret;
+use super::sender::{Evidence, Sender};
+use super::submission::{Prepared, Submission, kills};
+use super::viewer::{PasswordChecks, Viewer};
 use super::{Service, passwords};
-use crate::hill::{Named, Owner, Reason};
+use crate::hill::{Named, Reason};
 use crate::redcode::{Diagnostics, Interest, Password};
-use crate::store::{Letter, Thread};
+use crate::store::{Letter, Recipient, Thread, Writing};
+
+/// So many authors have allowances of their own at one address. With no limit, a forger could flood it by using many.
+const AUTHORS_PER_ADDRESS: u32 = 3;
 
 /// Who a message is from, and how to know it again.
 pub struct Envelope {
@@ -21,6 +25,8 @@ pub struct Envelope {
     pub address: String,
     /// `None` if the message must not be answered.
     pub thread: Option<Thread>,
+    /// The tokens of the links to notices that it quotes.
+    pub quoted_tokens: Vec<String>,
 }
 
 /// What a message asks for. Nothing is changed until [`Delivery::commit`].
@@ -30,8 +36,10 @@ pub struct Delivery<'a> {
     sender: Sender,
     /// Each with the text that is to stand above its verdict.
     entries: Vec<(Prepared, Interest, String)>,
-    verifiers: Vec<(Owner, String)>,
-    kills: Vec<(String, i64)>,
+    password_checks: PasswordChecks,
+    new_verifiers: Vec<(Viewer, String)>,
+    /// Each with the key of its hill and the number of its warrior.
+    kills: Vec<(Viewer, String, i64)>,
 }
 
 impl Service {
@@ -42,20 +50,44 @@ impl Service {
         {
             return Err(Error::Unauthorized("That token has been used for another message.".into()));
         }
-        let is_new = self.store.received(&envelope.digest).await?.is_none();
-        let sender = Sender(format!("mail {}", envelope.address.to_lowercase()));
-        Ok(is_new.then(|| Delivery {
+        if self.store.received(&envelope.digest).await?.is_some() {
+            return Ok(None);
+        }
+        let token = self.store.address_token(&envelope.address).await?;
+        let has_link = token.is_some_and(|token| envelope.quoted_tokens.contains(&token));
+        let evidence = if has_link { Evidence::Link } else { Evidence::None };
+        let sender = Sender::Mail(envelope.address.to_lowercase(), evidence);
+        Ok(Some(Delivery {
             service: self,
             envelope,
+            password_checks: PasswordChecks::new(&sender),
             sender,
             entries: Vec::new(),
-            verifiers: Vec::new(),
+            new_verifiers: Vec::new(),
             kills: Vec::new(),
         }))
     }
 }
 
 impl Delivery<'_> {
+    /// If the password is right, the message uses that author's allowances at its address, which no forger can use up.
+    /// If not, whatever needs the password will say so.
+    pub async fn identify(&mut self, name: &str, password: &Password) -> Result<()> {
+        let viewer = match self.password_checks.by_name(self.service, name, password).await {
+            Ok(viewer) => viewer,
+            Err(error @ Error::Unavailable(_)) => return Err(error),
+            Err(_) => return Ok(()),
+        };
+        let address = self.service.address_digest(&self.sender);
+        let authors = self.service.store.first_authors_at(&address, AUTHORS_PER_ADDRESS).await?;
+        if let Sender::Mail(_, evidence @ Evidence::None) = &mut self.sender
+            && authors.contains(&viewer.owner)
+        {
+            *evidence = Evidence::Password(viewer.owner);
+        }
+        Ok(())
+    }
+
     /// `remark` is given the warnings, and says what is to stand above the verdict.
     pub async fn enter(
         &mut self,
@@ -63,9 +95,11 @@ impl Delivery<'_> {
         interest: Interest,
         remark: impl FnOnce(&Diagnostics) -> String,
     ) -> Result<()> {
-        let mut prepared = self.service.vet(submission, &self.sender).await?;
-        self.entries.iter().for_each(|(earlier, ..)| prepared.share_claim_of(earlier));
-        let remark = remark(&prepared.warnings);
+        let mut prepared = self.service.vet(submission, &self.sender, &mut self.password_checks).await?;
+        for (earlier, ..) in &self.entries {
+            prepared.share_claim_of(earlier);
+        }
+        let remark = remark(&prepared.challenge.warnings);
         self.entries.push((prepared, interest, remark));
         Ok(())
     }
@@ -74,13 +108,13 @@ impl Delivery<'_> {
         self.service.check(submission, &self.sender).await
     }
 
-    pub async fn authenticate(&self, name: &str, password: &Password) -> Result<Viewer> {
+    pub async fn authenticate(&mut self, name: &str, password: &Password) -> Result<Viewer> {
         self.service.limits.account_changes.spend(&self.sender)?;
-        self.service.authenticate(name, password, &self.sender).await
+        self.password_checks.by_name(self.service, name, password).await
     }
 
     pub async fn change_password(&mut self, viewer: &Viewer, new: &Password) -> Result<()> {
-        self.verifiers.push((viewer.owner, passwords::verifier(new).await?));
+        self.new_verifiers.push((viewer.clone(), passwords::verifier(new).await?));
         Ok(())
     }
 
@@ -88,57 +122,86 @@ impl Delivery<'_> {
     pub async fn kill(&mut self, viewer: &Viewer, hill: Option<&str>, starts: &[String]) -> Result<Vec<Named>> {
         let ring = self.service.ring_for(hill)?;
         let board = ring.board().await;
-        let doomed: Vec<_> = board
-            .hill
-            .members()
-            .iter()
-            .filter(|member| member.entrant.is_killed_by(Some(viewer.owner), starts))
-            .collect();
-        self.kills.extend(doomed.iter().map(|member| (ring.key.clone(), member.entrant.number)));
-        Ok(doomed.iter().map(|member| member.entrant.named.clone()).collect())
+        let starts = kills(starts.iter())?;
+        let mut killed = Vec::new();
+        for entrant in board.hill.named_by_kills(Some(viewer.owner), &starts) {
+            self.kills.push((viewer.clone(), ring.key.clone(), entrant.number));
+            killed.push(entrant.named.clone());
+        }
+        Ok(killed)
     }
 
     /// `reply` is told of each entry that could not be queued after all, and gives the text to send at once, if any.
     pub async fn commit(mut self, reply: impl FnOnce(Vec<(Named, Error)>) -> Option<String>) -> Result<()> {
-        let (service, Envelope { digest, token, address, thread }) = (self.service, &self.envelope);
+        let service = self.service;
         let mut writing = service.store.write().await?;
+        let Envelope { digest, token, .. } = &self.envelope;
         for key in token.iter().map(String::as_bytes).chain([&digest[..]]) {
             if !writing.add_received(key, digest).await? {
                 return Ok(());
             }
         }
-        let letter = |text, challenge: Option<Uuid>| Letter { thread: thread.clone(), text, challenge };
+        let refused = self.admit_entries(&mut writing).await?;
+        self.carry_out_commands(&mut writing).await?;
+        if let Some(letter) = reply(refused).and_then(|text| self.envelope.reply(text, None)) {
+            writing.add_address(&self.envelope.address, &new_secret()).await?;
+            service.post(&mut writing, &self.recipient(), &letter).await?;
+        }
+        writing.commit().await?;
+        for (prepared, ..) in &self.entries {
+            service.wake(&prepared.challenge.hill);
+        }
+        for (_, hill, _) in &self.kills {
+            service.wake(hill);
+        }
+        service.changes.send_replace(());
+        Ok(())
+    }
+
+    fn recipient(&self) -> Recipient {
+        Recipient { address: self.envelope.address.clone(), allowance: self.sender.evidence().allowance() }
+    }
+
+    /// Gives those that are refused.
+    async fn admit_entries(&mut self, writing: &mut Writing) -> Result<Vec<(Named, Error)>> {
+        let recipient = self.recipient();
         let mut refused = Vec::new();
         for (prepared, interest, remark) in &mut self.entries {
-            match service.admit(&mut writing, prepared, &self.sender).await {
-                Ok(number) if thread.is_some() => {
-                    let reply = letter(remark.clone(), Some(prepared.challenge.id));
-                    writing.add_address(address, &new_secret()).await?;
-                    writing.add_follower(number, &prepared.challenge.hill, address, *interest, &reply).await?;
+            match self.service.admit(writing, prepared, &self.sender).await {
+                Ok(number) => {
+                    if let Some(reply) = self.envelope.reply(remark.clone(), Some(prepared.challenge.id)) {
+                        writing.add_address(&recipient.address, &new_secret()).await?;
+                        writing.add_follower(number, &prepared.challenge.hill, &recipient, *interest, &reply).await?;
+                    }
                 }
-                Ok(_) => {}
                 Err(error @ Error::Unavailable(_)) => return Err(error),
                 Err(error) => refused.push((prepared.challenge.warrior.clone(), error)),
             }
         }
-        for (owner, verifier) in &self.verifiers {
-            writing.set_verifier(*owner, verifier).await?;
+        Ok(refused)
+    }
+
+    async fn carry_out_commands(&self, writing: &mut Writing) -> Result<()> {
+        let killers = self.kills.iter().map(|(viewer, ..)| viewer);
+        let viewers: Vec<&Viewer> = killers.chain(self.new_verifiers.iter().map(|(viewer, _)| viewer)).collect();
+        for viewer in viewers {
+            // The reply already says that it was done. The mail server will try again, and that reply will be true.
+            let lapsed = |error| Error::Unavailable(anyhow::Error::new(error).context("rights changed during a mail"));
+            viewer.confirm(writing).await.map_err(lapsed)?;
         }
-        for &(_, number) in &self.kills {
+        for (viewer, verifier) in &self.new_verifiers {
+            writing.set_verifier(viewer.owner, verifier).await?;
+        }
+        for &(_, _, number) in &self.kills {
             writing.ask_to_leave(number, &Reason::Killed).await?;
         }
-        if let Some(text) = reply(refused).filter(|_| thread.is_some()) {
-            writing.add_address(address, &new_secret()).await?;
-            service.post(&mut writing, address, &letter(text, None)).await?;
-        }
-        writing.commit().await?;
-        let hills = self
-            .entries
-            .iter()
-            .map(|(prepared, ..)| &prepared.challenge.hill)
-            .chain(self.kills.iter().map(|(hill, _)| hill));
-        hills.for_each(|hill| service.wake(hill));
-        service.changes.send_replace(());
         Ok(())
+    }
+}
+
+impl Envelope {
+    /// `None` if the message must not be answered.
+    fn reply(&self, text: String, challenge: Option<Uuid>) -> Option<Letter> {
+        self.thread.clone().map(|thread| Letter { thread: Some(thread), text, challenge })
     }
 }

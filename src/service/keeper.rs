@@ -1,7 +1,5 @@
 //! What a hill's keeper can do. It needs only the data folder, and works while a server is using that.
 
-use std::path::Path;
-
 use anyhow::{Context, ensure};
 use uuid::Uuid;
 
@@ -9,7 +7,7 @@ use super::folder::Folder;
 use super::passwords;
 use crate::hill::{Named, Reason, Rules};
 use crate::redcode::Password;
-use crate::store::Store;
+use crate::store::{Challenge, Store, Tests};
 
 pub struct Keeper {
     pub(super) folder: Folder,
@@ -18,6 +16,7 @@ pub struct Keeper {
 
 impl Keeper {
     pub async fn open(folder: Folder) -> anyhow::Result<Self> {
+        folder.check_no_older_server().await?;
         Ok(Self { store: folder.open().await?, folder })
     }
 
@@ -66,22 +65,13 @@ impl Keeper {
         Ok(writing.commit().await?)
     }
 
-    /// Writes a whole and consistent copy of the database to a new file, which only its owner may read.
-    pub async fn back_up(&self, path: &Path) -> anyhow::Result<()> {
-        let mut options = std::fs::File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options
-            .write(true)
-            .create_new(true)
-            .open(path)
-            .with_context(|| format!("cannot make {}", path.display()))?;
-        if let Err(error) = self.store.copy_to(path.to_str().context("the path is not UTF-8")?).await {
-            // Half a backup must not pass for a whole one.
-            std::fs::remove_file(path)?;
-            return Err(error.into());
+    /// The challenges that wait, hill by hill, tests too.
+    pub async fn queue(&self) -> anyhow::Result<Vec<Challenge>> {
+        let mut queue = Vec::new();
+        for hill in self.store.hill_keys().await? {
+            queue.extend(self.store.queue(&hill, Tests::All, u32::MAX).await?);
         }
-        Ok(file.sync_all()?)
+        Ok(queue)
     }
 
     /// A paused hill still takes challenges, and keeps them queued.

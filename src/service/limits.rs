@@ -1,6 +1,5 @@
 //! How much one sender may ask for.
 
-use std::net::{IpAddr, Ipv6Addr};
 use std::num::NonZeroU32;
 
 use governor::clock::Clock;
@@ -8,22 +7,9 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use serde::Deserialize;
 
 use super::error::{Error, Result};
-use super::passwords::Guesses;
+use super::guesses::Guesses;
+use super::sender::Sender;
 use super::share::Share;
-
-/// Whose allowance a request uses.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Sender(pub(super) String);
-
-impl From<IpAddr> for Sender {
-    fn from(address: IpAddr) -> Self {
-        Self(match address.to_canonical() {
-            IpAddr::V4(address) => address.to_string(),
-            // One subscriber has a whole /64 to choose addresses from.
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).to_string(),
-        })
-    }
-}
 
 /// The `[limits]` table.
 #[derive(Clone, Debug, Deserialize)]
@@ -37,8 +23,10 @@ pub struct LimitsConfig {
     pub trials_per_hour: NonZeroU32,
     pub replays_per_hour: NonZeroU32,
     pub what_ifs_per_hour: NonZeroU32,
-    /// To one address.
+    /// To one address, for each kind of evidence that it has shown.
     pub mails_per_hour: u32,
+    /// The share of a hill's slots that one sender may take from other people in a day. 100 is no limit.
+    pub push_off_percent: NonZeroU32,
 }
 
 impl Default for LimitsConfig {
@@ -52,6 +40,7 @@ impl Default for LimitsConfig {
             replays_per_hour: positive(600),
             what_ifs_per_hour: positive(20),
             mails_per_hour: 60,
+            push_off_percent: positive(25),
         }
     }
 }
@@ -96,6 +85,7 @@ pub struct Limits {
     /// Passwords that wait to be checked.
     pub unchecked_passwords: Share,
     pub queued_per_sender: u32,
+    push_off_percent: u32,
 }
 
 impl Limits {
@@ -114,7 +104,13 @@ impl Limits {
             guesses: Guesses::default(),
             unchecked_passwords: Share::new(512, 32),
             queued_per_sender: config.queued_per_sender,
+            push_off_percent: config.push_off_percent.get(),
         }
+    }
+
+    /// How many of other people's warriors one sender may push off a hill of so many slots, if there is a limit.
+    pub fn push_offs_per_day(&self, slots: usize) -> Option<u32> {
+        (self.push_off_percent < 100).then(|| (slots as u32 * self.push_off_percent / 100).max(1))
     }
 
     /// Forgets the senders whose allowances are whole again.
@@ -124,6 +120,5 @@ impl Limits {
         {
             allowance.limiter.retain_recent();
         }
-        self.guesses.tidy();
     }
 }

@@ -9,9 +9,9 @@ use tokio::task::spawn_blocking;
 use uuid::Uuid;
 
 use super::Service;
-use super::accounts::Viewer;
 use super::error::{Error, Result};
 use super::ring::Ring;
+use super::viewer::Viewer;
 use crate::hill::{Named, Owner};
 use crate::lab::lookalikes::{Behaviour, Index, mean, vote};
 use crate::redcode::{Code, Source};

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use subtle::ConstantTimeEq;
 use uuid::Uuid;
 
 use super::Service;
-use super::accounts::Viewer;
 use super::error::{Error, Result};
+use super::viewer::Viewer;
 use crate::hill::{Departure, Named};
-use crate::store::{Challenge, Listed, Outcome, State, StoredWarrior, Time};
+use crate::redcode::Diagnostics;
+use crate::store::{Challenge, Listed, Outcome, State, StoredWarrior, Tests, Time};
 
 /// The most challenges that a list shows for a hill.
 const LISTED: u32 = 100;
@@ -100,13 +102,29 @@ impl Service {
         challenge
     }
 
-    /// The challenges that wait, in order of arrival.
-    pub async fn queue(&self) -> Result<Vec<Challenge>> {
+    /// A challenge's warnings quote its source, so they are for its author, and for whoever has its receipt.
+    pub async fn warnings(
+        &self,
+        challenge: &Challenge,
+        viewer: Option<&Viewer>,
+        receipt: Option<&str>,
+    ) -> Result<Diagnostics> {
+        let own_receipt = self.receipt(challenge.id);
+        let has_receipt = receipt.is_some_and(|receipt| receipt.as_bytes().ct_eq(own_receipt.as_bytes()).into());
+        let is_author = viewer.is_some() && Viewer::owns(viewer, &self.store.entrant(challenge.number).await?);
+        if !has_receipt && !is_author {
+            return Ok(Diagnostics::default());
+        }
+        Ok(self.store.warnings(challenge.number).await?)
+    }
+
+    /// The challenges that wait, in order of arrival. Of the tests, only the viewer's own are there.
+    pub async fn queue(&self, viewer: Option<&Viewer>) -> Result<Vec<Challenge>> {
+        let tests = viewer.map_or(Tests::Nobodys, |viewer| Tests::Of(viewer.owner));
         let mut queue = Vec::new();
         for ring in self.rings() {
-            queue.extend(
-                self.store.queue(&ring.key, LISTED).await?.into_iter().map(|queued| self.with_live_state(queued)),
-            );
+            let waiting = self.store.queue(&ring.key, tests, LISTED).await?;
+            queue.extend(waiting.into_iter().map(|queued| self.with_live_state(queued)));
         }
         queue.sort_by_key(|challenge| challenge.number);
         Ok(queue)

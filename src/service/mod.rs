@@ -2,10 +2,12 @@
 
 mod accounts;
 mod archive;
+mod backup;
 mod board;
 mod config;
 mod error;
 mod folder;
+mod guesses;
 mod history;
 mod import;
 mod inbox;
@@ -16,15 +18,19 @@ mod lookup;
 mod outbox;
 mod passwords;
 mod pool;
+mod push_offs;
 mod referee;
 mod register;
 mod ring;
+mod secrets;
+mod sender;
 mod share;
 mod starters;
 mod study;
 mod submission;
 mod submit;
 mod verify;
+mod viewer;
 mod what_if;
 
 use std::path::Path;
@@ -37,31 +43,33 @@ use ipnet::IpNet;
 use itertools::Itertools;
 use tokio::sync::{Mutex, watch};
 
-pub use accounts::{SESSION_LIFE, Viewer};
+pub use accounts::SESSION_LIFE;
 pub use archive::{Archive, read_source, strategy_label};
 pub use board::Board;
 pub use config::{Config, HillConfig, MailConfig};
 pub use error::{Error, Result};
-pub use folder::Folder;
+pub use folder::{Folder, create_private_folder};
 pub use history::{Fame, Past};
 pub use import::Imported;
 pub use inbox::{Delivery, Envelope};
 pub use keeper::Keeper;
-pub use limits::Sender;
 pub use lookalikes::Estimate;
 pub use lookup::{AuthorProfile, Profile, Progress};
 pub use ring::Ring;
+pub use sender::Sender;
 pub use share::Share;
 pub use starters::Starter;
 pub use study::{Bout, Round};
 pub use submission::{MAX_SUBMISSION_BYTES, Submission};
 pub use submit::{Accepted, Checked};
+pub use viewer::Viewer;
 pub use what_if::{Supposition, WhatIf};
 
 use crate::hill::{Fighter, Local};
 use crate::store::Store;
 pub use crate::store::{Challenge, Clock, Letter, Listed, Moment, Outcome, Outgoing, State, Thread, Time, Token, Turn};
 use limits::Limits;
+use secrets::DigestKey;
 
 pub struct Service {
     /// Where the public finds the server, if the keeper has said.
@@ -70,6 +78,7 @@ pub struct Service {
     pub proxies: Vec<IpNet>,
     folder: Folder,
     store: Store,
+    digest_key: DigestKey,
     fighter: Arc<dyn Fighter>,
     /// Rises whenever a hill's pages may have changed.
     edition: AtomicU64,
@@ -107,6 +116,13 @@ impl Service {
         fighter: Arc<dyn Fighter>,
     ) -> anyhow::Result<Arc<Self>> {
         let store = folder.open().await?;
+        // Before any hill is written to, so that a start that is refused changes none.
+        for hill in &config.hills {
+            let may_push_off = config.may_push_off.contains(&hill.key);
+            let checked = register::check(&store, hill, may_push_off).await;
+            checked.with_context(|| format!("cannot open the hill `{}`", hill.key))?;
+        }
+        store.set_running(true).await?;
         let mut rings = IndexMap::new();
         for hill in &config.hills {
             let ring =
@@ -116,7 +132,6 @@ impl Service {
         let mut writing = store.write().await?;
         writing.set_served(&Vec::from_iter(rings.keys())).await?;
         writing.commit().await?;
-        let (limits, what_ifs) = (Limits::new(&config.limits), what_if::Jobs::new());
         Ok(Arc::new(Self {
             url: config.url.clone(),
             proxies: config.proxies.clone(),
@@ -124,10 +139,11 @@ impl Service {
             fighter,
             edition: 0.into(),
             is_stopping: watch::Sender::new(false),
+            digest_key: DigestKey::new(store.secret()),
             store,
             rings,
-            limits,
-            what_ifs,
+            limits: Limits::new(&config.limits),
+            what_ifs: what_if::Jobs::new(),
             labelled: config.labelled.clone(),
             idle_pool: pool::polite_pool(19)?.into(),
             study_pool: pool::polite_pool(8)?.into(),
@@ -135,6 +151,10 @@ impl Service {
             publishing: Mutex::new(()),
             _lock: lock,
         }))
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
     }
 
     pub fn rings(&self) -> impl Iterator<Item = &Arc<Ring>> {
@@ -191,6 +211,9 @@ impl Service {
     }
 
     pub async fn close(&self) {
+        if let Err(error) = self.store.set_running(false).await {
+            tracing::warn!(%error, "the database could not be marked as closed");
+        }
         self.store.close().await;
     }
 }

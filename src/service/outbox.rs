@@ -8,16 +8,38 @@ use super::Service;
 use super::error::{Error, Result};
 use crate::hill::Verdict;
 use crate::redcode::Interest;
-use crate::store::{self, Follower, Letter, Outgoing, Time, Writing};
+use crate::store::{self, Follower, Letter, Outgoing, Recipient, Time, Writing};
 
 const FIRST_RETRY: Duration = Duration::from_secs(5);
 const LONGEST_RETRY: Duration = Duration::from_secs(3600);
 /// As long as mail servers try.
 const GIVE_UP: Duration = Duration::from_secs(5 * 24 * 3600);
 
+/// Who is to hear of a verdict, each once. Strangers' challenges bring notices, so those have an allowance of their
+/// own, and cannot crowd out a reply or the news that a warrior has gone.
+fn notified(followers: Vec<Follower>, verdict: &Verdict) -> impl Iterator<Item = Recipient> {
+    let has_gone =
+        |follower: &Follower| verdict.departures.iter().any(|departure| departure.warrior.id == follower.warrior);
+    let wants_it = |follower: &Follower| match follower.interest {
+        Interest::Quiet => false,
+        Interest::Normal => verdict.entered(),
+        Interest::Verbose => true,
+    };
+    let (gone, staying): (Vec<Follower>, Vec<Follower>) = followers.into_iter().partition(has_gone);
+    let gone = gone.into_iter().map(|follower| follower.recipient);
+    let staying = staying.into_iter().filter(wants_it);
+    let staying = staying.map(|follower| Recipient { allowance: "notices".into(), ..follower.recipient });
+    gone.chain(staying).unique_by(|recipient| recipient.address.to_lowercase())
+}
+
 impl Service {
-    pub(super) async fn post(&self, writing: &mut Writing, address: &str, letter: &Letter) -> store::Result<()> {
-        if !writing.post(address, letter, self.limits.mails_per_hour).await? {
+    pub(super) async fn post(
+        &self,
+        writing: &mut Writing,
+        recipient: &Recipient,
+        letter: &Letter,
+    ) -> store::Result<()> {
+        if !writing.post(recipient, letter, self.limits.mails_per_hour).await? {
             tracing::warn!("a mail was dropped, since its address has had its share for the hour");
         }
         Ok(())
@@ -32,24 +54,16 @@ impl Service {
         news: Option<(uuid::Uuid, &Verdict)>,
     ) -> store::Result<()> {
         let reply = writing.awaited_reply(number).await?;
-        if let Some((address, letter)) = &reply {
-            self.post(writing, address, letter).await?;
+        if let Some((recipient, letter)) = &reply {
+            self.post(writing, recipient, letter).await?;
         }
         if let Some((challenge, verdict)) = news {
-            let wants_it = |follower: &Follower| match follower.interest {
-                _ if verdict.departures.iter().any(|departure| departure.warrior.id == follower.warrior) => true,
-                Interest::Quiet => false,
-                Interest::Normal => verdict.entered(),
-                Interest::Verbose => true,
-            };
-            let addresses =
-                writing.followers(hill, number).await?.into_iter().filter(wants_it).map(|follower| follower.address);
+            let followers = writing.followers(hill, number).await?;
             let has_the_reply =
-                |address: &String| reply.as_ref().is_some_and(|(own, _)| own.eq_ignore_ascii_case(address));
-            for address in
-                addresses.unique_by(|address| address.to_lowercase()).filter(|address| !has_the_reply(address))
-            {
-                self.post(writing, &address, &Letter { challenge: Some(challenge), ..Letter::default() }).await?;
+                |address: &str| reply.as_ref().is_some_and(|(own, _)| own.address.eq_ignore_ascii_case(address));
+            let notice = Letter { challenge: Some(challenge), ..Letter::default() };
+            for recipient in notified(followers, verdict).filter(|recipient| !has_the_reply(&recipient.address)) {
+                self.post(writing, &recipient, &notice).await?;
             }
         }
         writing.drop_followers_of_the_gone(hill).await
@@ -65,6 +79,10 @@ impl Service {
         let mut writing = self.store.write().await?;
         writing.set_confirmed(token, are_wanted).await?;
         Ok(writing.commit().await?)
+    }
+
+    pub async fn waiting_letters(&self) -> Result<u32> {
+        Ok(self.store.waiting_letters().await?)
     }
 
     pub async fn due_letter(&self) -> Result<Option<Outgoing>> {
@@ -85,6 +103,9 @@ impl Service {
             let delay = LONGEST_RETRY.min(FIRST_RETRY * 2_u32.pow(outgoing.tries.min(16)));
             writing.postpone_letter(outgoing.number, Time::now().plus(delay)).await?;
         } else {
+            if try_again {
+                tracing::error!(letter = %outgoing.id, "a mail is given up, after five days of trying");
+            }
             writing.close_letter(outgoing.number).await?;
         }
         Ok(writing.commit().await?)

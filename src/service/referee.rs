@@ -109,6 +109,7 @@ impl Service {
                 metrics::counter!("corehill_failed_challenges_total").increment(1);
                 let mut writing = self.store.write().await?;
                 writing.settle(number, None).await?;
+                writing.settle_entry(number, 0).await?;
                 self.announce(&mut writing, &ring.key, number, None).await?;
                 writing.commit().await?;
             }
@@ -117,8 +118,15 @@ impl Service {
     }
 
     async fn record(&self, ring: &Ring, number: i64, challenge: Uuid, judgement: Judgement) -> store::Result<()> {
-        let Judgement { opponents, results, verdict, board } = judgement;
+        let Judgement { opponents, results, verdict, mut board } = judgement;
         let mut writing = self.store.write().await?;
+        if board.is_some()
+            && let Some(reason) = self.count_push_offs(&mut writing, ring, number, &verdict).await?
+        {
+            info!(hill = ring.key, warrior = ?verdict.challenger.name, "held back: its sender has pushed off too many");
+            writing.hold_back(number, &reason).await?;
+            board = None;
+        }
         writing.settle(number, Some(&verdict)).await?;
         match results {
             Results::Row(cells) => writing.add_cells(number, opponents.into_iter().zip(cells), false).await?,

@@ -5,29 +5,76 @@ use serde_json::{Value, json};
 
 use super::config::HillConfig;
 use super::starters::{Starter, starters};
-use super::submission::{Submission, prepare};
+use super::submission::{new_challenge, read_entry};
 use crate::hill::Rules;
 use crate::store::{Author, NewChallenge, Store};
 
-/// Creates a new hill, or checks that an old one still plays under the terms of its stored results.
-pub async fn register(store: &Store, config: &HillConfig) -> anyhow::Result<()> {
-    // A hill that nobody has challenged is as good as new.
-    let is_used = store.has_warriors(&config.key).await?;
-    let stored = store.rules(&config.key).await?.filter(|_| is_used);
-    let changes = stored.as_ref().map(|stored| changed_terms(stored, &config.rules)).unwrap_or_default();
+/// `None` for a hill that nobody has challenged, which is as good as new.
+async fn rules_in_use(store: &Store, key: &str) -> anyhow::Result<Option<Rules>> {
+    let is_used = store.has_warriors(key).await?;
+    Ok(store.rules(key).await?.filter(|_| is_used))
+}
+
+/// Fails if the config would mix a hill's results with others, or, unless the keeper allows it, cost it members.
+pub async fn check(store: &Store, config: &HillConfig, may_push_off: bool) -> anyhow::Result<()> {
+    let key = &config.key;
+    let Some(stored) = rules_in_use(store, key).await? else { return Ok(()) };
+    let changes = changed_terms(&stored, &config.rules);
     ensure!(
         changes.is_empty(),
         "refusing to start: its results were played under other settings, and cannot be mixed with new ones. {}. \
          Change that back, or give the hill a new key to start it afresh",
         changes.join("; ")
     );
+    if may_push_off {
+        return Ok(());
+    }
+    let losses = losses(store, key, &stored, &config.rules).await?;
+    ensure!(
+        losses.is_empty(),
+        "refusing to start: {}. Is --config missing? If they should go, run `corehill serve` once with \
+         `--allow-push-off {key}`",
+        losses.join("; ")
+    );
+    Ok(())
+}
+
+/// A sentence for each limit that has been lowered so far that members would go.
+async fn losses(store: &Store, key: &str, old: &Rules, new: &Rules) -> anyhow::Result<Vec<String>> {
+    let fewer_slots = new.slots.filter(|&slots| old.slots.is_none_or(|old| slots < old));
+    let lower_age = new.max_age.filter(|&age| old.max_age.is_none_or(|old| age < old));
+    if fewer_slots.is_none() && lower_age.is_none() {
+        return Ok(Vec::new());
+    }
+    let members = store.members(key, store.clock(key, u32::MAX).await?).await?;
+    let all = members.len();
+    let mut losses = Vec::new();
+    if let Some(slots) = fewer_slots.filter(|&slots| slots < all) {
+        losses.push(format!(
+            "with {slots} slots, the next challenge would push off {} of its {all} members",
+            all - slots
+        ));
+    }
+    if let Some(age) = lower_age {
+        let too_old = members.iter().filter(|member| member.age >= age).count();
+        if too_old > 0 {
+            losses.push(format!("with a max_age of {age}, the next entry would retire {too_old} of its {all} members"));
+        }
+    }
+    Ok(losses)
+}
+
+/// Stores the rules of a hill that has passed [`check`], and queues a new one's starters.
+pub async fn register(store: &Store, config: &HillConfig) -> anyhow::Result<()> {
+    let needs_starters = config.has_starters && rules_in_use(store, &config.key).await?.is_none();
     let mut writing = store.write().await?;
     writing.set_rules(&config.key, &config.rules).await?;
-    for Starter { source, .. } in starters(&config.rules).filter(|_| config.has_starters && stored.is_none()) {
-        // The files name no author, so that a player can start from one and send it as it is.
-        let submission = Submission { author: Some("corehill".into()), ..Submission::of(source) };
-        let challenge = prepare(&config.key, &config.rules, &submission)?.challenge;
-        writing.enqueue(&NewChallenge { owner: Some(Author::PROJECT), ..challenge }).await?;
+    if needs_starters {
+        for Starter { source, .. } in starters(&config.rules) {
+            // The files name no author, so that a player can start from one and send it as it is.
+            let challenge = new_challenge(&config.key, &read_entry(&config.rules, &source)?, "corehill")?;
+            writing.enqueue(&NewChallenge { owner: Some(Author::PROJECT), ..challenge }).await?;
+        }
     }
     Ok(writing.commit().await?)
 }

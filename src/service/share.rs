@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::limits::Sender;
+use super::sender::Sender;
 
 #[derive(Default)]
 struct Taken {

@@ -6,11 +6,11 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::Service;
-use super::accounts::Viewer;
 use super::error::{Error, Result};
-use super::limits::Sender;
+use super::sender::Sender;
 use super::submission::Submission;
 use super::submit::Checked;
+use super::viewer::Viewer;
 use crate::hill::{Entrant, Fighter, Local, Named, Pairing, Rules, draw_seed};
 use crate::mars::{Ending, FightError};
 use crate::store::{Outcome, State};

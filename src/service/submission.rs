@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use uuid::Uuid;
 
-use super::accounts::Viewer;
 use super::error::{Error, Result};
-use crate::hill::{Named, Rules, name_key, seed_from};
-use crate::redcode::{Diagnostics, Directives, Password, Source};
+use super::viewer::Viewer;
+use crate::hill::{Named, Rules, is_same_author, seed_from};
+use crate::redcode::{Entry, Password, SAVE_AS_UTF_8, Source, has_lost_bytes};
 use crate::store::NewChallenge;
 
 /// The largest published warrior has 10 KB.
@@ -26,6 +26,8 @@ pub struct Submission {
     pub is_public: bool,
     pub is_test: bool,
     pub kills: Vec<String>,
+    /// Of the form that it was typed in. The same form with the same contents enters once.
+    pub form_id: Option<Uuid>,
 }
 
 impl Submission {
@@ -37,73 +39,102 @@ impl Submission {
 /// A submission that assembles.
 pub(super) struct Prepared {
     pub challenge: NewChallenge,
-    pub warnings: Diagnostics,
     pub password: Option<Password>,
-    /// Set once the password has been looked at, if the name is free.
-    pub claim: Option<Claim>,
+    /// Set once the password has been looked at.
+    pub authorship: Authorship,
 }
 
-pub(super) struct Claim {
-    pub password: Password,
-    pub verifier: String,
+/// What a submission has shown of who its author is.
+pub(super) enum Authorship {
+    Unproved,
+    Proved(Viewer),
+    /// It has a password for a name that is free.
+    Claimed {
+        password: Password,
+        verifier: String,
+    },
 }
 
 impl Prepared {
     /// Lets two warriors that come together claim one name with one password.
     pub fn share_claim_of(&mut self, earlier: &Self) {
-        if let (Some(own), Some(first)) = (&mut self.claim, &earlier.claim)
-            && own.password == first.password
-            && name_key(&self.challenge.warrior.author) == name_key(&earlier.challenge.warrior.author)
+        if let Authorship::Claimed { password, verifier } = &mut self.authorship
+            && let Authorship::Claimed { password: first_password, verifier: first_verifier } = &earlier.authorship
+            && password == first_password
+            && is_same_author(&self.challenge.warrior.author, &earlier.challenge.warrior.author)
         {
-            own.verifier.clone_from(&first.verifier);
+            verifier.clone_from(first_verifier);
         }
     }
 }
 
-/// Assembles a submission into what is stored. It belongs to nobody yet.
-pub(super) fn prepare(hill: &str, rules: &Rules, submission: &Submission) -> Result<Prepared> {
-    if submission.source.text().len() > MAX_SUBMISSION_BYTES {
+/// Assembles a source for a hill.
+pub(super) fn read_entry<'a>(rules: &Rules, source: &'a Source) -> Result<Entry<'a>> {
+    if source.text().len() > MAX_SUBMISSION_BYTES {
         return Err(Error::TooLarge { what: "A source", limit: MAX_SUBMISSION_BYTES });
     }
-    let directives = Directives::read(&submission.source);
-    let source = submission.source.without_passwords();
-    let assembly = rules.assemble(&source).map_err(Error::Assembly)?;
-    let warrior = assembly.warrior;
-    let author = label(";author", submission.author.as_ref().unwrap_or(&warrior.author))?;
-    let is_link = |url: &String| {
-        url.len() <= MAX_URL_BYTES && ["https://", "http://"].iter().any(|scheme| url.starts_with(scheme))
-    };
-    let challenge = NewChallenge {
+    let assembly = rules.assemble(source).map_err(Error::Assembly)?;
+    Ok(Entry::new(source, assembly))
+}
+
+/// What is stored of a warrior that belongs to nobody, and kills nothing.
+pub(super) fn new_challenge(hill: &str, entry: &Entry, author: &str) -> Result<NewChallenge> {
+    let mut warnings = entry.warnings();
+    let url = entry.directives.url.clone().filter(|url| is_link(url));
+    if url != entry.directives.url {
+        let help = format!("A link starts with https:// or http://, and has at most {MAX_URL_BYTES} bytes.");
+        warnings.warn("The `;url` is left out", help);
+    }
+    let random = getrandom::u64().map_err(|error| Error::Unavailable(anyhow::anyhow!("no randomness: {error}")))?;
+    Ok(NewChallenge {
         id: Uuid::new_v4(),
         hill: hill.to_owned(),
-        warrior: Named { id: Uuid::new_v4(), name: label(";name", &warrior.name)?, author },
+        warrior: Named { id: Uuid::new_v4(), name: label(";name", entry.name())?, author: label(";author", author)? },
         owner: None,
-        code: warrior.code,
-        seed: seed_from(
-            getrandom::u64().map_err(|error| Error::Unavailable(anyhow::anyhow!("no randomness: {error}")))?,
-        ),
-        // A second warrior after this one was not submitted, and must not be published with it.
-        source: source.up_to_second_warrior(),
-        strategy: directives.strategy.join("\n"),
-        url: directives.url.filter(is_link),
-        is_public: submission.is_public || directives.show_source == Some(true),
-        is_test: submission.is_test || directives.is_test,
-        kills: kills(directives.kills.iter().chain(&submission.kills))?,
+        code: entry.code.clone(),
+        seed: seed_from(random),
+        source: entry.text(),
+        strategy: entry.directives.strategy.join("\n"),
+        url,
+        is_public: entry.directives.show_source == Some(true),
+        is_test: false,
+        kills: Vec::new(),
+        warnings,
         digest: None,
         sender: None,
-    };
-    Ok(Prepared {
-        challenge,
-        warnings: assembly.warnings,
-        password: submission.password.clone().or(directives.password),
-        claim: None,
     })
 }
 
-/// Without those that could match no name.
-fn kills<'a>(starts: impl Iterator<Item = &'a String>) -> Result<Vec<String>> {
-    let kills: Vec<String> =
-        starts.filter_map(|start| label(";kill", start).ok()).unique().take(MAX_KILLS + 1).collect();
+/// Assembles a player's submission into what is stored. It belongs to nobody yet.
+pub(super) fn prepare(hill: &str, rules: &Rules, submission: &Submission, is_mail: bool) -> Result<Prepared> {
+    let entry = read_entry(rules, &submission.source)?;
+    let has_proof = submission.password.is_some() || submission.viewer.is_some();
+    if let Some(refusal) = entry.refusal(has_proof) {
+        return Err(Error::Directive(refusal));
+    }
+    let author = submission.author.as_deref().unwrap_or(entry.author());
+    let password = submission.password.clone().or(entry.directives.password.clone());
+    if has_lost_bytes(author) && (has_proof || password.is_some()) {
+        return Err(Error::Invalid(format!("The author's name has bytes that are not UTF-8. {SAVE_AS_UTF_8}")));
+    }
+    let mut challenge = new_challenge(hill, &entry, author)?;
+    challenge.is_public |= submission.is_public;
+    challenge.is_test = submission.is_test || entry.directives.is_test;
+    challenge.kills = kills(entry.directives.kills.iter().chain(&submission.kills))?;
+    if !is_mail {
+        challenge.warnings.0.extend(entry.mail_commands());
+    }
+    Ok(Prepared { challenge, password, authorship: Authorship::Unproved })
+}
+
+fn is_link(url: &str) -> bool {
+    url.len() <= MAX_URL_BYTES && ["https://", "http://"].iter().any(|scheme| url.starts_with(scheme))
+}
+
+/// Each as a name would be shown. One that is longer than any name is cut, and still matches none.
+pub(super) fn kills<'a>(starts: impl Iterator<Item = &'a String>) -> Result<Vec<String>> {
+    let shown = starts.map(|start| one_line(start).chars().take(MAX_NAME_CHARS + 1).collect::<String>());
+    let kills: Vec<String> = shown.filter(|start| !start.is_empty()).unique().take(MAX_KILLS + 1).collect();
     if kills.len() > MAX_KILLS {
         return Err(Error::Invalid(format!("A warrior may come with at most {MAX_KILLS} ;kill lines.")));
     }

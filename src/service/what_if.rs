@@ -8,8 +8,8 @@ use tokio::task::spawn_blocking;
 
 use super::Service;
 use super::error::{Error, Result};
-use super::limits::Sender;
 use super::ring::Ring;
+use super::sender::Sender;
 use crate::hill::{Distance, Entrant, Hill, Pairing, Reason, Results, Rule, Rules};
 
 const MAX_SLOTS: usize = 100;

@@ -1,11 +1,14 @@
 //! Authors, their sessions and their API tokens.
 
 use sqlx::sqlite::SqliteRow;
-use sqlx::{FromRow, Row, query, query_as};
+use sqlx::{FromRow, Row, SqliteExecutor, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::{Result, Store, Time, Writing};
-use crate::hill::{Owner, name_key};
+use crate::hill::{Owner, is_same_author, is_spelt_alike, name_key, name_shape};
+
+/// For each author.
+const MAX_KNOWN_ADDRESSES: u32 = 20;
 
 #[derive(Clone)]
 pub struct Author {
@@ -40,12 +43,33 @@ pub struct Token {
     pub made_at: Time,
 }
 
-const BY_NAME: &str = "SELECT * FROM authors WHERE key = ?";
+/// A name may be the same as those of two authors, as `lan` is. It then means the one that it is nearest to.
+async fn author_by_name(database: impl SqliteExecutor<'_>, name: &str) -> Result<Option<Author>> {
+    let candidates = query_as("SELECT * FROM authors WHERE key = ? OR shape = ? ORDER BY number");
+    let candidates: Vec<Author> = candidates.bind(name_key(name)).bind(name_shape(name)).fetch_all(database).await?;
+    let differences = |author: &Author| {
+        (author.name != name, author.name.to_lowercase() != name.to_lowercase(), !is_spelt_alike(&author.name, name))
+    };
+    Ok(candidates.into_iter().filter(|author| is_same_author(&author.name, name)).min_by_key(differences))
+}
 
 impl Store {
     /// Whoever has claimed this name, or one like it.
     pub async fn author(&self, name: &str) -> Result<Option<Author>> {
-        query_as(BY_NAME).bind(name_key(name)).fetch_optional(&self.readers).await
+        author_by_name(&self.readers, name).await
+    }
+
+    /// Whether the author has given the right password from the address with this digest.
+    pub async fn is_known_address(&self, owner: Owner, address: &str) -> Result<bool> {
+        let known = query_scalar("SELECT EXISTS (SELECT 1 FROM known_addresses WHERE author = ? AND address = ?)");
+        known.bind(owner.0).bind(address).fetch_one(&self.readers).await
+    }
+
+    /// The first authors who gave their passwords from the address with this digest.
+    pub async fn first_authors_at(&self, address: &str, limit: u32) -> Result<Vec<Owner>> {
+        let first = query_scalar("SELECT author FROM known_addresses WHERE address = ? ORDER BY number LIMIT ?");
+        let numbers = first.bind(address).bind(limit).fetch_all(&self.readers).await?;
+        Ok(numbers.into_iter().map(Owner).collect())
     }
 
     /// The author of a live token, and whether it is a session's.
@@ -68,12 +92,33 @@ impl Store {
 
 impl Writing {
     pub async fn author(&mut self, name: &str) -> Result<Option<Author>> {
-        query_as(BY_NAME).bind(name_key(name)).fetch_optional(&mut *self.0).await
+        author_by_name(&mut *self.0, name).await
+    }
+
+    pub async fn author_by_number(&mut self, owner: Owner) -> Result<Author> {
+        query_as("SELECT * FROM authors WHERE number = ?").bind(owner.0).fetch_one(&mut *self.0).await
+    }
+
+    /// Forgets the oldest of too many.
+    pub async fn add_known_address(&mut self, owner: Owner, address: &str) -> Result<()> {
+        let add = query("INSERT INTO known_addresses (author, address) VALUES (?, ?) ON CONFLICT DO NOTHING");
+        add.bind(owner.0).bind(address).execute(&mut *self.0).await?;
+        let forget = query(
+            "DELETE FROM known_addresses WHERE number IN
+             (SELECT number FROM known_addresses WHERE author = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
+        );
+        forget.bind(owner.0).bind(MAX_KNOWN_ADDRESSES).execute(&mut *self.0).await.map(drop)
+    }
+
+    /// Whether there is a session or an API token with this digest.
+    pub async fn has_token(&mut self, digest: &[u8]) -> Result<bool> {
+        query_scalar("SELECT EXISTS (SELECT 1 FROM tokens WHERE digest = ?)").bind(digest).fetch_one(&mut *self.0).await
     }
 
     pub async fn add_author(&mut self, name: &str, verifier: Option<&str>) -> Result<Author> {
-        query_as("INSERT INTO authors (key, name, verifier) VALUES (?, ?, ?) RETURNING *")
+        query_as("INSERT INTO authors (key, shape, name, verifier) VALUES (?, ?, ?, ?) RETURNING *")
             .bind(name_key(name))
+            .bind(name_shape(name))
             .bind(name)
             .bind(verifier)
             .fetch_one(&mut *self.0)
@@ -113,6 +158,11 @@ impl Writing {
             .execute(&mut *self.0)
             .await?;
         self.insert_token(owner, digest, None, Some(expires_at)).await.map(drop)
+    }
+
+    pub async fn token(&mut self, digest: &[u8]) -> Result<Option<Token>> {
+        let token = query_as("SELECT id, label, made_at FROM tokens WHERE digest = ? AND label IS NOT NULL");
+        token.bind(digest).fetch_optional(&mut *self.0).await
     }
 
     pub async fn add_token(&mut self, owner: Owner, digest: &[u8], label: &str) -> Result<Token> {

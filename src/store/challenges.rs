@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{Result, Store, Time, Writing};
 use crate::hill::{Entrant, Named, Owner, Verdict};
-use crate::redcode::{Code, Source};
+use crate::redcode::{Code, Diagnostics, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type, strum::Display, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -40,8 +40,10 @@ pub struct NewChallenge {
     pub is_public: bool,
     pub is_test: bool,
     pub kills: Vec<String>,
+    pub warnings: Diagnostics,
     /// Marks an imported warrior.
     pub digest: Option<Vec<u8>>,
+    /// A digest of whose share of the queue it uses.
     pub sender: Option<String>,
 }
 
@@ -59,6 +61,27 @@ pub struct Challenge {
     pub sent_at: Time,
     #[sqlx(json(nullable))]
     pub verdict: Option<Verdict>,
+    /// Why it was answered as a test, though it was not sent as one.
+    pub held_back: Option<String>,
+}
+
+impl Challenge {
+    /// The verdict in words, after the reason why it changed nothing if it was held back.
+    pub fn summary(&self) -> Option<String> {
+        let verdict = self.verdict.as_ref()?;
+        Some(match &self.held_back {
+            Some(reason) => format!("{reason} The verdict would have been: {verdict}"),
+            None => verdict.to_string(),
+        })
+    }
+}
+
+/// Whose tests a list of challenges shows.
+#[derive(Clone, Copy)]
+pub enum Tests {
+    Nobodys,
+    Of(Owner),
+    All,
 }
 
 /// A challenge as its referee needs it.
@@ -77,7 +100,8 @@ pub struct Queued {
 macro_rules! challenges {
     ($rest:literal) => {
         query_as(concat!(
-            "SELECT c.id AS challenge, c.hill, c.state, c.is_test, c.verdict, w.seed, w.number, w.id, w.name, w.author, w.sent_at
+            "SELECT c.id AS challenge, c.hill, c.state, c.is_test, c.verdict, c.held_back,
+                w.seed, w.number, w.id, w.name, w.author, w.sent_at
              FROM challenges c JOIN warriors w ON w.number = c.warrior ",
             $rest
         ))
@@ -89,13 +113,23 @@ impl Store {
         challenges!("WHERE c.id = ?").bind(id).fetch_optional(&self.readers).await
     }
 
+    pub async fn warnings(&self, warrior: i64) -> Result<Diagnostics> {
+        let warnings = query_scalar("SELECT warnings FROM challenges WHERE warrior = ?").bind(warrior);
+        warnings.fetch_one(&self.readers).await.map(|Json(warnings)| warnings)
+    }
+
     /// The first challenges that wait for a hill.
-    pub async fn queue(&self, hill: &str, limit: u32) -> Result<Vec<Challenge>> {
-        challenges!("WHERE c.hill = ? AND c.state = 'queued' ORDER BY c.warrior LIMIT ?")
-            .bind(hill)
-            .bind(limit)
-            .fetch_all(&self.readers)
-            .await
+    pub async fn queue(&self, hill: &str, tests: Tests, limit: u32) -> Result<Vec<Challenge>> {
+        let owner = if let Tests::Of(owner) = tests { Some(owner.0) } else { None };
+        challenges!(
+            "WHERE c.hill = ? AND c.state = 'queued' AND (NOT c.is_test OR ? OR w.owner = ?) ORDER BY c.warrior LIMIT ?"
+        )
+        .bind(hill)
+        .bind(matches!(tests, Tests::All))
+        .bind(owner)
+        .bind(limit)
+        .fetch_all(&self.readers)
+        .await
     }
 
     /// The latest challenges that have been judged, newest first.
@@ -128,6 +162,16 @@ impl Store {
 }
 
 impl Writing {
+    pub async fn has_challenge(&mut self, id: Uuid) -> Result<bool> {
+        query_scalar("SELECT EXISTS (SELECT 1 FROM challenges WHERE id = ?)").bind(id).fetch_one(&mut *self.0).await
+    }
+
+    /// Makes a challenge a test.
+    pub async fn hold_back(&mut self, warrior: i64, reason: &str) -> Result<()> {
+        let hold = query("UPDATE challenges SET is_test = true, held_back = ? WHERE warrior = ?");
+        hold.bind(reason).bind(warrior).execute(&mut *self.0).await.map(drop)
+    }
+
     pub async fn queued(&mut self) -> Result<u32> {
         query_scalar(
             "SELECT count(*) FROM hills CROSS JOIN challenges ON hill = key WHERE is_served AND state = 'queued'",
@@ -165,15 +209,19 @@ impl Writing {
         .execute(&mut *self.0)
         .await?
         .last_insert_rowid();
-        query("INSERT INTO challenges (warrior, id, hill, state, is_test, sender, kills) VALUES (?, ?, ?, 'queued', ?, ?, ?)")
-            .bind(number)
-            .bind(new.id)
-            .bind(&new.hill)
-            .bind(new.is_test)
-            .bind(&new.sender)
-            .bind(Json(&new.kills))
-            .execute(&mut *self.0)
-            .await?;
+        query(
+            "INSERT INTO challenges (warrior, id, hill, state, is_test, sender, kills, warnings)
+             VALUES (?, ?, ?, 'queued', ?, ?, ?, ?)",
+        )
+        .bind(number)
+        .bind(new.id)
+        .bind(&new.hill)
+        .bind(new.is_test)
+        .bind(&new.sender)
+        .bind(Json(&new.kills))
+        .bind(Json(&new.warnings))
+        .execute(&mut *self.0)
+        .await?;
         Ok(number)
     }
 

@@ -44,10 +44,19 @@ pub struct Outgoing {
     pub letter: Letter,
 }
 
+/// An address, and which of its hourly allowances a letter counts against.
+#[derive(FromRow)]
+pub struct Recipient {
+    pub address: String,
+    pub allowance: String,
+}
+
+/// Whoever sent a warrior by mail.
 #[derive(FromRow)]
 pub struct Follower {
     pub warrior: Uuid,
-    pub address: String,
+    #[sqlx(flatten)]
+    pub recipient: Recipient,
     #[sqlx(try_from = "String")]
     pub interest: Interest,
 }
@@ -65,6 +74,14 @@ impl Store {
         .bind(Time::now())
         .fetch_optional(&self.readers)
         .await
+    }
+
+    pub async fn waiting_letters(&self) -> Result<u32> {
+        query_scalar("SELECT count(*) FROM outbox WHERE due_at IS NOT NULL").fetch_one(&self.readers).await
+    }
+
+    pub async fn address_token(&self, address: &str) -> Result<Option<String>> {
+        query_scalar("SELECT token FROM addresses WHERE address = ?").bind(address).fetch_optional(&self.readers).await
     }
 
     pub async fn is_confirmed(&self, token: &str) -> Result<Option<bool>> {
@@ -92,6 +109,11 @@ impl Writing {
         add.bind(address).bind(token).execute(&mut *self.0).await.map(drop)
     }
 
+    pub async fn is_address_confirmed(&mut self, address: &str) -> Result<bool> {
+        let confirmed = query_scalar("SELECT EXISTS (SELECT 1 FROM addresses WHERE address = ? AND is_confirmed)");
+        confirmed.bind(address).fetch_one(&mut *self.0).await
+    }
+
     pub async fn set_confirmed(&mut self, token: &str, is_confirmed: bool) -> Result<()> {
         query("UPDATE addresses SET is_confirmed = ? WHERE token = ?")
             .bind(is_confirmed)
@@ -105,26 +127,33 @@ impl Writing {
         &mut self,
         warrior: i64,
         hill: &str,
-        address: &str,
+        recipient: &Recipient,
         interest: Interest,
         reply: &Letter,
     ) -> Result<()> {
-        let add = query("INSERT INTO followers VALUES (?, ?, ?, ?, ?)").bind(warrior).bind(hill).bind(address);
-        add.bind(<&str>::from(interest)).bind(Json(reply)).execute(&mut *self.0).await.map(drop)
+        query("INSERT INTO followers (warrior, hill, address, allowance, interest, reply) VALUES (?, ?, ?, ?, ?, ?)")
+            .bind(warrior)
+            .bind(hill)
+            .bind(&recipient.address)
+            .bind(&recipient.allowance)
+            .bind(<&str>::from(interest))
+            .bind(Json(reply))
+            .execute(&mut *self.0)
+            .await
+            .map(drop)
     }
 
-    /// The address that waits for a warrior's verdict, and the reply that is to bring it.
-    pub async fn awaited_reply(&mut self, warrior: i64) -> Result<Option<(String, Json<Letter>)>> {
-        query_as("SELECT address, reply FROM followers WHERE warrior = ?")
-            .bind(warrior)
-            .fetch_optional(&mut *self.0)
-            .await
+    /// Who waits for a warrior's verdict, and the reply that is to bring it.
+    pub async fn awaited_reply(&mut self, warrior: i64) -> Result<Option<(Recipient, Letter)>> {
+        let awaited = query_as("SELECT address, allowance, reply FROM followers WHERE warrior = ?").bind(warrior);
+        let awaited = awaited.fetch_optional(&mut *self.0).await?;
+        Ok(awaited.map(|(address, allowance, Json(reply))| (Recipient { address, allowance }, reply)))
     }
 
     /// Those with a confirmed address whose warriors came to a hill before this one.
     pub async fn followers(&mut self, hill: &str, before: i64) -> Result<Vec<Follower>> {
         query_as(
-            "SELECT w.id AS warrior, f.address, f.interest
+            "SELECT w.id AS warrior, f.address, f.allowance, f.interest
              FROM followers f JOIN addresses a USING (address) JOIN warriors w ON w.number = f.warrior
              WHERE f.hill = ? AND f.warrior < ? AND a.is_confirmed",
         )
@@ -147,14 +176,22 @@ impl Writing {
         .map(drop)
     }
 
-    /// Does nothing if the address has had `per_hour` in the last hour. Tells whether the letter was taken.
-    pub async fn post(&mut self, address: &str, letter: &Letter, per_hour: u32) -> Result<bool> {
-        let post = query(
-            "INSERT INTO outbox (id, address, made_at, due_at, letter) SELECT ?1, ?2, ?3, ?3, ?4
-             WHERE (SELECT count(*) FROM outbox WHERE address = ?2 AND made_at > ?5) < ?6",
-        );
-        let post = post.bind(Uuid::new_v4()).bind(address).bind(Time::now()).bind(Json(letter));
-        Ok(post.bind(Time::now().minus(HOUR)).bind(per_hour).execute(&mut *self.0).await?.rows_affected() > 0)
+    /// Does nothing if the recipient has had `per_hour` in the last hour. Tells whether the letter was taken.
+    pub async fn post(&mut self, recipient: &Recipient, letter: &Letter, per_hour: u32) -> Result<bool> {
+        let posted = query(
+            "INSERT INTO outbox (id, address, allowance, made_at, due_at, letter) SELECT ?1, ?2, ?3, ?4, ?4, ?5
+             WHERE (SELECT count(*) FROM outbox WHERE address = ?2 AND allowance = ?3 AND made_at > ?6) < ?7",
+        )
+        .bind(Uuid::new_v4())
+        .bind(&recipient.address)
+        .bind(&recipient.allowance)
+        .bind(Time::now())
+        .bind(Json(letter))
+        .bind(Time::now().minus(HOUR))
+        .bind(per_hour)
+        .execute(&mut *self.0)
+        .await?;
+        Ok(posted.rows_affected() > 0)
     }
 
     pub async fn postpone_letter(&mut self, number: i64, due_at: Time) -> Result<()> {

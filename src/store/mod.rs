@@ -2,23 +2,29 @@
 
 mod authors;
 mod challenges;
+mod entries;
+mod file;
 mod hills;
 mod history;
 mod mail;
 mod results;
+mod upgrade;
 mod warriors;
 
 use std::path::Path;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, Connection, Sqlite, SqlitePool, Transaction};
+use sqlx::{Connection, Sqlite, SqlitePool, Transaction};
 
 pub use authors::{Author, Token};
-pub use challenges::{Challenge, NewChallenge, Queued, State};
+pub use challenges::{Challenge, NewChallenge, Queued, State, Tests};
+pub use entries::DAY;
+pub use file::DatabaseFile;
 pub use history::{Clock, Famous, Moment, Turn};
-pub use mail::{Follower, Letter, Outgoing, Thread};
+pub use mail::{Follower, Letter, Outgoing, Recipient, Thread};
 pub use results::Outcome;
 pub use warriors::{Listed, StoredWarrior};
 
@@ -26,31 +32,50 @@ pub type Error = sqlx::Error;
 pub type Result<T> = std::result::Result<T, Error>;
 
 const READERS: u32 = 4;
+static MIGRATIONS: Migrator = sqlx::migrate!();
 
 #[derive(Clone)]
 pub struct Store {
     writer: SqlitePool,
     readers: SqlitePool,
+    secret: Vec<u8>,
 }
 
 /// Changes that are stored together or not at all.
 pub struct Writing(Transaction<'static, Sqlite>);
 
+fn connect_options(file: &Path) -> SqliteConnectOptions {
+    // A hardened server has no temporary folder for a large sort.
+    SqliteConnectOptions::new().filename(file).busy_timeout(Duration::from_secs(30)).pragma("temp_store", "MEMORY")
+}
+
 impl Store {
     /// Creates the file if need be, and brings it up to date.
     pub async fn open(file: &Path) -> Result<Self> {
-        let options = SqliteConnectOptions::new().filename(file).busy_timeout(Duration::from_secs(30));
+        let options = connect_options(file);
+        // What is deleted is overwritten, since it may be an address or a password.
         let writing = (options.clone().create_if_missing(true))
             .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Full);
+            .synchronous(SqliteSynchronous::Full)
+            .pragma("secure_delete", "ON");
         let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
         // On a full disk SQLite rolls back by itself, and sqlx would take the transaction for open ever after.
         let writer = pool(1).after_release(|connection, _| {
             Box::pin(async { Ok(connection.ping().await.is_ok() && !connection.is_in_transaction()) })
         });
         let writer = writer.connect_with(writing).await?;
-        sqlx::migrate!().run(&writer).await?;
-        Ok(Self { writer, readers: pool(READERS).connect_lazy_with(options.read_only(true)) })
+        MIGRATIONS.run(&writer).await?;
+        let readers = pool(READERS).connect_lazy_with(options.read_only(true));
+        let mut store = Self { writer, readers, secret: Vec::new() };
+        let mut writing = store.write().await?;
+        store.secret = writing.finish_upgrade().await?;
+        writing.commit().await?;
+        Ok(store)
+    }
+
+    /// Random bytes that stay the same for the life of the database.
+    pub fn secret(&self) -> &[u8] {
+        &self.secret
     }
 
     pub async fn write(&self) -> Result<Writing> {
@@ -61,19 +86,10 @@ impl Store {
         sqlx::query("SELECT 1 FROM hills LIMIT 1").execute(&self.readers).await.map(drop)
     }
 
-    /// The file must be empty, or not be there.
-    pub async fn copy_to(&self, file: &str) -> Result<()> {
-        sqlx::query("VACUUM INTO ?").bind(file).execute(&self.readers).await.map(drop)
-    }
-
-    /// Checks that a file is one of our databases, and undamaged.
-    pub async fn check(file: &Path) -> anyhow::Result<()> {
-        let mut connection = SqliteConnectOptions::new().filename(file).read_only(true).connect().await?;
-        let finding: String = sqlx::query_scalar("SELECT (SELECT * FROM pragma_integrity_check), count(*) FROM hills")
-            .fetch_one(&mut connection)
-            .await?;
-        anyhow::ensure!(finding == "ok", finding);
-        Ok(())
+    /// Notes in the database's own file, and not only in its log, whether a server is using it.
+    pub async fn set_running(&self, is_running: bool) -> Result<()> {
+        sqlx::query("UPDATE server SET is_running = ?").bind(is_running).execute(&self.writer).await?;
+        sqlx::query("PRAGMA wal_checkpoint").execute(&self.writer).await.map(drop)
     }
 
     pub async fn close(&self) {

@@ -109,15 +109,15 @@ impl Store {
             .fetch_all(&self.readers)
             .await
     }
-
-    /// The number of the warrior that was imported from this source, and whether it is public.
-    pub async fn imported(&self, hill: &str, digest: &[u8]) -> Result<Option<(i64, bool)>> {
-        let found = query_as("SELECT number, is_public FROM warriors WHERE hill = ? AND digest = ?");
-        found.bind(hill).bind(digest).fetch_optional(&self.readers).await
-    }
 }
 
 impl Writing {
+    /// The number of the warrior that was imported from the source with this digest.
+    pub async fn imported(&mut self, hill: &str, digest: Option<&[u8]>) -> Result<Option<i64>> {
+        let found = query_scalar("SELECT number FROM warriors WHERE hill = ? AND digest = ?");
+        found.bind(hill).bind(digest).fetch_optional(&mut *self.0).await
+    }
+
     pub async fn set_public(&mut self, warrior: i64, is_public: bool) -> Result<()> {
         query("UPDATE warriors SET is_public = ? WHERE number = ?")
             .bind(is_public)

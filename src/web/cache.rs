@@ -1,4 +1,5 @@
-//! Keeps the pages that are the same for everyone, compressed, until a hill changes.
+//! Keeps the pages that are the same for everyone, compressed, until a hill changes, and says what a
+//! browser may keep.
 
 use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher, RandomState};
 use std::sync::Arc;
@@ -62,6 +63,18 @@ fn is_shared(path: &str) -> bool {
 /// Whether a page takes work to make, and never waits for a fight.
 fn is_costly(path: &str) -> bool {
     ["/warriors/", "/authors/"].iter().any(|start| path.starts_with(start))
+}
+
+/// What is shown to one author may hold their sources, so the Back button must not bring it back once they have
+/// signed out.
+pub async fn limit_browser_cache(request: Request, next: Next) -> Response {
+    let has_credentials =
+        [header::COOKIE, header::AUTHORIZATION].iter().any(|name| request.headers().contains_key(name));
+    let is_personal = has_credentials && !(request.method() == Method::GET && is_shared(request.uri().path()));
+    let mut response = next.run(request).await;
+    let policy = if is_personal { "private, no-store" } else { "private, no-cache" };
+    response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static(policy));
+    response
 }
 
 pub async fn serve(State(cache): State<Arc<PageCache>>, request: Request, next: Next) -> Response {

@@ -1,10 +1,12 @@
 //! What handlers take from a request.
 
 use std::net::{IpAddr, SocketAddr};
+use std::sync::Once;
 
 use axum::RequestPartsExt;
 use axum::extract::{ConnectInfo, FromRequestParts, OptionalFromRequestParts, Path};
 use axum::http::request::Parts;
+use axum::http::{Method, header};
 use axum_extra::extract::CookieJar;
 use axum_extra::headers::authorization::{Basic, Bearer};
 use axum_extra::headers::{Authorization, HeaderMapExt};
@@ -13,6 +15,18 @@ use uuid::Uuid;
 use super::App;
 use crate::redcode::Password;
 use crate::service::{Error, Sender, Viewer};
+
+const FORWARDED_FOR: &str = "x-forwarded-for";
+
+fn warn_of_untrusted_proxy() {
+    static WARNED: Once = Once::new();
+    WARNED.call_once(|| {
+        tracing::warn!(
+            "X-Forwarded-For came from a peer that is not in `trusted_proxies`, and is ignored. If that is your proxy, \
+             add it there, or all players share one sender's allowances"
+        );
+    });
+}
 
 pub fn is_proxy(app: &App, address: IpAddr) -> bool {
     app.proxies.iter().any(|network| network.contains(&address.to_canonical()))
@@ -25,10 +39,13 @@ impl FromRequestParts<App> for Sender {
         let ConnectInfo(peer) = ConnectInfo::<SocketAddr>::from_request_parts(parts, app)
             .await
             .map_err(|error| Error::Unavailable(error.into()))?;
+        if parts.headers.contains_key(FORWARDED_FOR) && !is_proxy(app, peer.ip()) {
+            warn_of_untrusted_proxy();
+        }
         // Each proxy adds at the end whom it heard from. What stands before the first that we trust may be forged.
         let forwarded = parts
             .headers
-            .get_all("x-forwarded-for")
+            .get_all(FORWARDED_FOR)
             .iter()
             .rev()
             .flat_map(|list| list.to_str().unwrap_or_default().rsplit(','));
@@ -56,7 +73,8 @@ impl FromRequestParts<App> for Id {
 
 pub const SESSION_COOKIE: &str = "corehill";
 
-/// By an API token, a name and password, or a session. Wrong credentials are refused; a stale cookie is nobody.
+/// By an API token, a name and password, or a session. Wrong credentials are refused. A session that has ended may
+/// read as nobody, but not act as nobody: that would give a warrior away.
 impl OptionalFromRequestParts<App> for Viewer {
     type Rejection = Error;
 
@@ -68,10 +86,15 @@ impl OptionalFromRequestParts<App> for Viewer {
             let sender = Sender::from_request_parts(parts, app).await?;
             return app.authenticate(basic.username(), &password(basic.password())?, &sender).await.map(Some);
         }
+        if parts.headers.contains_key(header::AUTHORIZATION) {
+            let advice = "Send `Bearer TOKEN`, or HTTP Basic with the name and password in UTF-8.";
+            return Err(Error::Unauthorized(format!("The Authorization header cannot be read. {advice}")));
+        }
         let cookies = CookieJar::from_headers(&parts.headers);
         let Some(session) = cookies.get(SESSION_COOKIE) else { return Ok(None) };
         match app.recognise(session.value()).await {
-            Err(Error::Unauthorized(_) | Error::Forbidden(_)) => Ok(None),
+            Err(Error::Unauthorized(_) | Error::Forbidden(_)) if parts.method == Method::GET => Ok(None),
+            Err(Error::Unauthorized(_)) => Err(Error::signed_out()),
             viewer => viewer.map(Some),
         }
     }

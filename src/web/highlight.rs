@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::redcode::{Keyword, is_word_part};
+use crate::redcode::{Keyword, Part, Source, is_word_part};
 
 #[derive(Template)]
 #[template(path = "parts/source.html")]
@@ -13,30 +13,40 @@ pub struct Highlighted {
 
 impl Highlighted {
     pub fn of(source: &str) -> Self {
-        let mut runs: Vec<(&str, String)> = Vec::new();
-        let mut rest = source.trim_end();
-        while let Some(first) = rest.chars().next() {
-            let is_in_word = |c: char| is_word_part(c) || c == '.';
-            let length = match first {
-                ';' => rest.find('\n'),
-                _ if is_in_word(first) => rest.find(|c| !is_in_word(c)),
-                _ => Some(first.len_utf8()),
-            };
-            let (run, after) = rest.split_at(length.unwrap_or(rest.len()));
+        let mut highlighted = Self { runs: Vec::new() };
+        for line in Source::new(source.trim_end()).lines() {
+            if line.number > 1 {
+                highlighted.push("", "\n");
+            }
+            let code = if line.part == Part::Warrior { line.code() } else { "" };
+            highlighted.push_code(code);
+            highlighted.push("comment", &line.text[code.len()..]);
+        }
+        highlighted
+    }
+
+    fn push_code(&mut self, mut code: &str) {
+        let is_in_word = |c: char| is_word_part(c) || c == '.';
+        while let Some(first) = code.chars().next() {
+            let length = if is_in_word(first) { code.find(|c| !is_in_word(c)) } else { Some(first.len_utf8()) };
+            let (run, rest) = code.split_at(length.unwrap_or(code.len()));
             let word = run.split('.').next().unwrap_or_default();
             let class = match first {
-                ';' => "comment",
                 '0'..='9' => "number",
                 '#' | '$' | '@' | '<' | '>' | '*' | '{' | '}' => "mode",
                 _ if Keyword::of(word).is_some() => "opcode",
                 _ => "",
             };
-            match runs.last_mut() {
-                Some((last, text)) if *last == class => text.push_str(run),
-                _ => runs.push((class, run.to_owned())),
-            }
-            rest = after;
+            self.push(class, run);
+            code = rest;
         }
-        Self { runs }
+    }
+
+    fn push(&mut self, class: &'static str, run: &str) {
+        match self.runs.last_mut() {
+            _ if run.is_empty() => {}
+            Some((last, text)) if *last == class => text.push_str(run),
+            _ => self.runs.push((class, run.to_owned())),
+        }
     }
 }

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderValue, header};
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::get;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::csrf::CsrfLayer;
@@ -27,7 +27,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 
 pub use api::HillView;
 pub use listen::listen;
-pub use tables::outcomes as outcomes_table;
+pub use tables::{challenges as challenges_table, outcomes as outcomes_table};
 pub use watch::metrics_router;
 
 use crate::service::{self, MAX_SUBMISSION_BYTES, Service};
@@ -52,10 +52,7 @@ pub fn router(service: Arc<Service>) -> Router {
         .layer(always(header::CONTENT_SECURITY_POLICY, POLICY))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .layer(always(header::REFERRER_POLICY, "same-origin"))
-        .layer(SetResponseHeaderLayer::if_not_present(
-            header::CACHE_CONTROL,
-            HeaderValue::from_static("private, no-cache"),
-        ))
+        .layer(from_fn(cache::limit_browser_cache))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .layer(from_fn_with_state(cache::PageCache::new(service.clone()), cache::serve))
         .with_state(service)

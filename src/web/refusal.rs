@@ -10,7 +10,7 @@ use crate::service::Error;
 pub fn status_of(error: &Error) -> StatusCode {
     match error {
         Error::NoSuchHill { .. } | Error::NoHillNamed { .. } | Error::NotFound(_) => StatusCode::NOT_FOUND,
-        Error::Assembly(_) | Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        Error::Assembly(_) | Error::Directive(_) | Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
         Error::Unauthorized(_) => StatusCode::UNAUTHORIZED,
         Error::Forbidden(_) => StatusCode::FORBIDDEN,
         Error::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
@@ -26,7 +26,7 @@ impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let mut response = (status_of(&self), self.to_string()).into_response();
         match self {
-            Self::Assembly(diagnostics) => drop(response.extensions_mut().insert(diagnostics)),
+            Self::Assembly(_) | Self::Directive(_) => drop(response.extensions_mut().insert(self.diagnostics())),
             Self::TooOften { seconds, .. } => drop(response.headers_mut().insert(header::RETRY_AFTER, seconds.into())),
             Self::Unauthorized(_) => {
                 drop(response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))

@@ -27,6 +27,7 @@ pub fn metrics_router(app: App) -> anyhow::Result<Router> {
         for ring in app.rings() {
             metrics::gauge!("corehill_queued", "hill" => ring.key.clone()).set(app.queue_length(&ring.key).await?);
         }
+        metrics::gauge!("corehill_waiting_mails").set(app.waiting_letters().await?);
         Ok::<_, Error>(recorder.render())
     };
     Ok(Router::new().route("/metrics", get(show)))

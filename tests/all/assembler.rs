@@ -101,3 +101,11 @@ fn only_the_exact_command_shows_a_source() {
     assert!(!shows(";show nosource") && !shows("; show source") && !shows(";show source to nobody"));
     assert!(!shows(";redcode\ndat 0\n;redcode\n;show source"));
 }
+
+#[test]
+fn a_message_quotes_only_the_start_of_a_long_word() {
+    let label = "a".repeat(200_000);
+    let source = Source::new(&format!("{label} dat 0\nfor 55000\n{label} dat 0\nrof"));
+    let warnings = assemble(&source, &Target::duel(Settings::default(), 1)).unwrap().warnings;
+    assert_eq!(warnings.0[0].message, format!("`{label:.60}...` is already a label, so this line is dropped"));
+}

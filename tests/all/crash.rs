@@ -12,7 +12,7 @@ use crate::process::{Server, agent};
 use crate::support::files;
 
 const KILLS: usize = 200;
-const CONFIG: &str = "[limits]\nqueued_per_sender = 100000\nsubmissions_per_hour = 1000000\n\
+const CONFIG: &str = "[limits]\nqueued_per_sender = 100000\nsubmissions_per_hour = 1000000\npush_off_percent = 100\n\
                       [mail]\nsecret = 's'\n[hills.h]\npreset = 'diversity'\nslots = 4\nrounds = 3";
 
 fn source(starters: &[String], name: &str) -> String {

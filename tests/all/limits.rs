@@ -100,3 +100,24 @@ fn silent_connections_are_closed_and_hold_nobody_up() {
             && metrics.contains("corehill_queued{hill=\"small\"} 0")
     );
 }
+
+#[tokio::test]
+async fn a_proxy_on_loopback_is_trusted_unless_the_keeper_says_otherwise() {
+    for (proxies, second) in [("", 202), ("trusted_proxies = []", 429)] {
+        let app = App::new(&format!("{proxies}\n[limits]\nsubmissions_per_hour = 1\n{SMALL}")).await;
+        assert_eq!(submit_from(&app, "127.0.0.1", "192.0.2.1").await, 202);
+        assert_eq!(submit_from(&app, "127.0.0.1", "192.0.2.2").await, second);
+    }
+}
+
+#[test]
+fn a_forwarded_header_from_an_untrusted_peer_is_logged_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), &format!("trusted_proxies = []\n{SMALL}"));
+    for _ in 0..3 {
+        agent().get(format!("{}/healthz", server.url)).header("x-forwarded-for", "192.0.2.1").call().unwrap();
+    }
+    let log = std::fs::read_to_string(folder.path().join("log")).unwrap();
+    assert_eq!(log.matches("trusted_proxies").count(), 1, "{log}");
+    assert!(!log.contains("192.0.2.1"));
+}

@@ -27,7 +27,7 @@ impl Sent {
         self.raw.replace("\r\n ", " ").lines().any(|line| line.starts_with(header))
     }
 
-    fn notices(&self) -> &str {
+    pub fn notices(&self) -> &str {
         self.text[self.text.find("/notices/").unwrap()..].trim()
     }
 }

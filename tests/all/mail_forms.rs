@@ -149,7 +149,7 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
 fn what_follows_the_end_is_no_part_of_the_source() {
     let raw = message("a@example.org", "", &format!("{}end\n\nann@example.org\nApt 12\n;show source\n", source()));
     let source = Message::read(raw.as_bytes(), None).unwrap().items.pop().unwrap().source;
-    assert!(source.text().ends_with("#0\nend\n;show source\n"), "{}", source.text());
+    assert!(source.text().ends_with("#0\n;show source\nend"), "{}", source.text());
 }
 
 #[tokio::test]
@@ -184,4 +184,10 @@ async fn commands_typed_beside_a_file_speak_for_it() {
     assert_eq!(app.sent().await.len(), 1);
     let warrior = &app.get("/api/authors/Ann").await.json()["warriors"][0];
     assert!(warrior["hill"] == "nano" && warrior["is_public"] == true);
+}
+
+#[test]
+fn from_html_after_thousands_of_quote_marks() {
+    let preamble = format!("<p>{}</p>{}", "a".repeat(600_000), "<a type=cite>".repeat(44_000));
+    gives_the_warrior("text/html", &(preamble + &html_lines("<div>", "</div>", "<br>")));
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 pub const COREHILL: &str = env!("CARGO_BIN_EXE_corehill");
 
-/// Dropping it is `kill -9`.
+/// It logs to `log` in its folder. Dropping it is `kill -9`.
 pub struct Server {
     pub child: Child,
     pub url: String,
@@ -43,13 +43,21 @@ pub fn output(arguments: &str) -> String {
 
 impl Server {
     pub fn start(folder: &Path, config: &str) -> Self {
+        Self::start_with(folder, config, "")
+    }
+
+    pub fn start_with(folder: &Path, config: &str, options: &str) -> Self {
         std::fs::write(folder.join("corehill.toml"), config).unwrap();
         let mut command = Command::new(COREHILL);
-        command.args("serve --listen 127.0.0.1:0 --config corehill.toml".split(' ')).env("COREHILL_LOG", "error");
+        command.args("serve --listen 127.0.0.1:0 --config corehill.toml".split(' ')).env("COREHILL_LOG", "warn");
+        command.stderr(std::fs::File::create(folder.join("log")).unwrap());
+        command.args(options.split_whitespace());
         let mut child = command.current_dir(folder).stdout(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        Self { child, url: line.split_whitespace().last().expect("the server did not start").to_owned() }
+        let log = || std::fs::read_to_string(folder.join("log")).unwrap();
+        let url = line.split_whitespace().last().unwrap_or_else(|| panic!("the server did not start: {}", log()));
+        Self { child, url: url.to_owned() }
     }
 
     pub fn get(&self, path: &str) -> Value {

@@ -61,3 +61,14 @@ fn the_source_is_never_replaced() {
     let (_, _, errors) = corehill(&format!("tune {name}/stone.red --against warriors/nano --out {name}/."), "");
     assert!(errors.contains("would replace") && std::fs::read(file).unwrap() == STONE);
 }
+
+#[test]
+fn only_what_the_assembler_reads_is_marked_or_changed() {
+    let ignored = b";tune lost 1..2\r\nstep equ 7\r\n";
+    let source = [ignored, STONE, b"end\r\n", ignored].concat();
+    let (said, tuned, _) = tune(&source, "--effort 5");
+    assert!(said.contains("step = "), "{said}");
+    assert!(tuned.starts_with(ignored));
+    assert!(tuned.ends_with(ignored));
+    assert_ne!(tuned, source);
+}

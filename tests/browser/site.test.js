@@ -141,3 +141,86 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 390]]) {
       }
     }));
 }
+
+/** Claims a name with a secret warrior, and signs the page in. Gives the path of the warrior's page. */
+async function signIn(page, name) {
+  const body = `;name ${name}'s gem\n;author ${name}\n;password a secret\njmp 0 ; hidden-marker`;
+  const { warrior } = await (await fetch(`${baseURL}/api/hills/nano/challenges?wait=30`, { method: "POST", body })).json();
+  await page.goto("/account");
+  await page.fill("#name", name);
+  await page.fill("#password", "a secret");
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.getByRole("button", { name: "Sign out" }).waitFor();
+  return `/warriors/${warrior}`;
+}
+
+/** Clicks a form's button twice, the second time when the server has acted and the page has not yet heard. */
+async function clickTwice(page, name) {
+  await page.getByRole("button", { name, exact: true }).evaluate(async (button) => {
+    const fields = new FormData(button.form);
+    const body = button.form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
+    await fetch(button.form.action, { method: "POST", body, redirect: "manual" });
+  });
+  await page.getByRole("button", { name, exact: true }).dblclick();
+}
+
+test("a second click or a reload does nothing twice, and warnings are shown", () =>
+  visit({}, async (page) => {
+    await signIn(page, "Bea");
+    await page.goto("/submit?hill=nano");
+    await page.fill("#source", ";name Twice\n;kill Nothing\njmp 0");
+    await clickTwice(page, "Submit");
+    await page.getByText("Twice enters").waitFor();
+    await page.getByText("`;kill Nothing` matches none").waitFor();
+    await audit(page);
+
+    await page.goto("/account");
+    assert.equal(await page.getByRole("link", { name: "Twice" }).count(), 1);
+    await page.fill("#label", "script");
+    await clickTwice(page, "Make a token");
+    await page.getByText("Your new token").waitFor();
+    await page.reload();
+    assert.equal(await page.getByText("Your new token").count(), 0);
+    assert.equal(await page.getByRole("button", { name: "Revoke" }).count(), 1);
+
+    await page.fill("#old", "a secret");
+    await page.fill("#new", "another");
+    await clickTwice(page, "Change it");
+    await page.getByText("Your password is changed").waitFor();
+    await page.reload();
+    assert.equal(await page.getByText("unchanged").count(), 0);
+    await page.getByRole("button", { name: "Sign out" }).waitFor();
+  }));
+
+test("after signing out, Back shows no secret source", () =>
+  visit({}, async (page) => {
+    const warrior = await signIn(page, "Cy");
+    await page.goto("/submit?hill=nano");
+    await page.fill("#source", "jmp 0 ; hidden-marker");
+    await page.goto(warrior);
+    await page.getByText("hidden-marker").waitFor();
+    await page.getByRole("link", { name: "Account" }).click();
+    await page.getByRole("button", { name: "Sign out" }).click();
+    await page.getByRole("button", { name: "Sign in" }).waitFor();
+    while (!page.url().includes("/submit")) {
+      await page.goBack();
+      assert.ok(!(await page.content()).includes("hidden-marker"), page.url());
+    }
+    assert.equal(await page.inputValue("#source"), "");
+  }));
+
+test("a form whose session has ended keeps its text, and enters nothing", async () => {
+  const context = await browser.newContext({ baseURL });
+  const page = await context.newPage();
+  await signIn(page, "Di");
+  await page.goto("/submit?hill=nano");
+  await page.fill("#source", ";name Late\njmp 0");
+  await context.clearCookies();
+  await page.getByRole("button", { name: "Submit" }).click();
+  await page.getByText("You were signed out").waitFor();
+  assert.equal(await page.inputValue("#source"), ";name Late\njmp 0");
+  await page.fill("#password", "a secret");
+  await page.getByRole("button", { name: "Submit" }).click();
+  await page.getByText("By Di").waitFor();
+  await context.close();
+});

@@ -89,7 +89,7 @@ fn load(options: &Options) -> Result<Vec<Warrior>, Stop> {
     for file in &options.files {
         let unreadable =
             |error| Stop::Assembly(format!("Error:\n        Unable to open file '{}': {error}\n", file.display()));
-        let source = read(file, &mut piped).map_err(unreadable)?;
+        let source = read(file, &mut piped).map_err(unreadable)?.without_passwords();
         let target =
             Target { settings, warriors: options.files.len(), rounds: options.rounds(), is_first: warriors.is_empty() };
         let assembly =

@@ -11,7 +11,7 @@ pub use machine::Machine;
 use machine::RESULTS;
 
 use crate::hill::Rules;
-use crate::redcode::{Code, Dialect, Source, Target};
+use crate::redcode::{Assembly, Code, Dialect, Source, Target};
 
 /// The cell of P-space that holds the state. Any would do but 0, and the low ones are the first to be brainwashed.
 pub const MEMORY: u16 = 307;
@@ -76,13 +76,11 @@ fn switch(machine: &Machine, heeds_results: bool, roles: &[Role], core_size: u16
 pub fn compose(brain: &Brain, sources: &[Source], key: &str, rules: &Rules) -> anyhow::Result<Composition> {
     let settings = rules.settings();
     ensure!(settings.dialect == Dialect::Icws94 && settings.p_space_size() > 1, "a switcher needs a hill with P-space");
-    let assemble = |(role, source): (&Role, &Source)| -> anyhow::Result<Code> {
-        let assembly = rules
-            .assemble(&source.without_passwords())
-            .with_context(|| format!("the role `{}` ({})", role.name, role.file))?;
-        Ok(assembly.warrior.code)
+    let assemble = |(role, source): (&Role, &Source)| {
+        rules.assemble(source).with_context(|| format!("the role `{}` ({})", role.name, role.file))
     };
-    let codes = brain.roles.iter().zip(sources).map(assemble).collect::<anyhow::Result<Vec<_>>>()?;
+    let assemblies: Vec<Assembly> = brain.roles.iter().zip(sources).map(assemble).try_collect()?;
+    let codes: Vec<&Code> = assemblies.iter().map(|assembly| &assembly.warrior.code).collect();
     let machine = brain.machine.reachable().merged();
     let memory = 1 + (MEMORY - 1) % (settings.p_space_size() - 1);
     let switch_of =
@@ -110,8 +108,8 @@ pub fn compose(brain: &Brain, sources: &[Source], key: &str, rules: &Rules) -> a
     let (mut body, mut starts, mut at, mut shortcuts) = (String::new(), String::new(), lines.len() - 1, 0);
     let target = Target::duel(*settings, rules.terms.rounds_per_fight());
     for &role in &used {
-        let (name, code) = (&brain.roles[role].name, &codes[role]);
-        let [own, listing] = role::texts(name, &sources[role], code, settings);
+        let (name, code) = (&brain.roles[role].name, codes[role]);
+        let [own, listing] = role::texts(name, &sources[role], &assemblies[role], settings);
         let entry = role::entry(code, settings.core_size);
         shortcuts += usize::from(entry != usize::from(code.start));
         // In ORG an address counts from the first instruction, and elsewhere from a label.
@@ -125,7 +123,7 @@ pub fn compose(brain: &Brain, sources: &[Source], key: &str, rules: &Rules) -> a
             &format!("\n; The role {name}\n{}", if role::is_faithful(&own, code, at, &target) { own } else { listing });
         at += code.len();
     }
-    let plain = switch_of(&brain.machine, true).len() - 1 + codes.iter().map(Code::len).sum::<usize>();
+    let plain = switch_of(&brain.machine, true).len() - 1 + codes.iter().map(|code| code.len()).sum::<usize>();
     let redcode = format!("{head}{starts}\n{}\n{body}        end\n", lines.join("\n"));
     Ok(Composition {
         redcode,

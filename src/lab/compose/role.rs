@@ -1,6 +1,9 @@
 //! A role's Redcode, made fit to stand beside others.
 
-use crate::redcode::{Code, Keyword, Listing, Mode, Opcode, Pseudo, Settings, Source, Target, assemble, is_word_part};
+use crate::redcode::{
+    Assembly, Code, Keyword, Line, Listing, Mode, Opcode, Part, Pseudo, Settings, Source, Target, assemble,
+    is_word_part,
+};
 
 /// Where a process that starts the role first does something: past any plain jumps and NOPs.
 pub fn entry(code: &Code, core_size: u16) -> usize {
@@ -22,10 +25,11 @@ pub fn entry(code: &Code, core_size: u16) -> usize {
 
 /// The ways to write a role, best first: its own text with `name_` before each of its names, and its listing.
 /// The first is wrong for a source that leans on `CURLINE` or registers, so the caller has to check it.
-pub fn texts(name: &str, source: &Source, code: &Code, settings: &Settings) -> [String; 2] {
+pub fn texts(name: &str, source: &Source, assembly: &Assembly, settings: &Settings) -> [String; 2] {
+    let code = &assembly.warrior.code;
     let listing =
         code.instructions.iter().map(|&cell| format!("        {}\n", Listing(settings).instruction(cell))).collect();
-    [renamed(name, source, settings), listing]
+    [renamed(name, &assembly.lines(source), settings), listing]
 }
 
 /// Whether `text` assembles to these instructions when `before` others stand above it.
@@ -37,7 +41,7 @@ pub fn is_faithful(text: &str, code: &Code, before: usize, target: &Target) -> b
     })
 }
 
-fn renamed(prefix: &str, source: &Source, settings: &Settings) -> String {
+fn renamed(prefix: &str, lines: &[Line], settings: &Settings) -> String {
     let predefined = Target::duel(*settings, 1).predefined();
     let is_own = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
@@ -45,8 +49,9 @@ fn renamed(prefix: &str, source: &Source, settings: &Settings) -> String {
             && predefined.iter().all(|&(name, _)| name != word)
     };
     let mut text = String::new();
-    for line in source.without_passwords().warriors()[0].text().lines() {
-        let (code, comment) = line.split_at(line.find(';').unwrap_or(line.len()));
+    for line in lines.iter().filter(|line| matches!(line.part, Part::Warrior | Part::Skipped)) {
+        let line = line.without_password();
+        let (code, comment) = line.text.split_at(line.code().len());
         let pieces: Vec<&str> = code.split_inclusive(|c| !is_word_part(c)).collect();
         let word = |at: usize| pieces[at].trim_end_matches(|c| !is_word_part(c));
         let is_modifier = |at: usize| at > 0 && pieces[at - 1].ends_with('.');
@@ -57,8 +62,8 @@ fn renamed(prefix: &str, source: &Source, settings: &Settings) -> String {
                 pieces[at].to_owned()
             }
         };
-        let pseudo =
-            (0..pieces.len()).find(|&at| matches!(word(at).parse(), Ok(Pseudo::Org | Pseudo::Pin | Pseudo::End)));
+        let is_dropped = |&at: &usize| matches!(word(at).parse(), Ok(Pseudo::Org | Pseudo::Pin | Pseudo::End));
+        let pseudo = (0..pieces.len()).find(is_dropped).filter(|_| line.part == Part::Warrior);
         let kept: String = (0..pseudo.unwrap_or(pieces.len())).map(rename).collect();
         // A comment on a line of its own may be a directive, which would then speak for the whole warrior.
         let has_code = !kept.trim().is_empty();

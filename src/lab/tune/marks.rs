@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use anyhow::{Context, ensure};
 
-use crate::redcode::Source;
+use crate::redcode::{Line, Part};
 
 const MAX_CONSTANTS: usize = 32;
 
@@ -13,46 +13,60 @@ pub struct Constant {
     pub name: String,
     pub range: RangeInclusive<i32>,
     pub original: i32,
+    /// How many lines above its own would define it too, if the assembler read them.
+    ignored_definitions: usize,
 }
 
-/// Where the number of `NAME equ NUMBER` stands. Bytes, so that a file keeps its encoding and its line ends.
-fn find_number(text: &[u8], name: &str) -> Option<(Range<usize>, i32)> {
-    let mut offset = 0;
-    text.split_inclusive(|byte| b"\r\n".contains(byte)).find_map(|line| {
-        offset += line.len();
-        let code = std::str::from_utf8(line.split(|&byte| byte == b';').next()?).ok()?.trim_end();
-        let [label, equ, number] = code.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-        let end = offset - line.len() + code.len();
-        (label.trim_end_matches(':') == name && equ.eq_ignore_ascii_case("equ"))
-            .then_some((end - number.len()..end, number.parse().ok()?))
-    })
+/// Where the number stands in a line `NAME equ NUMBER`, and its value.
+fn number_in(line: &[u8], name: &str) -> Option<(Range<usize>, i32)> {
+    let code = std::str::from_utf8(line.split(|&byte| byte == b';').next()?).ok()?.trim_end();
+    let [label, equ, number] = code.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let is_definition = label.trim_end_matches(':') == name && equ.eq_ignore_ascii_case("equ");
+    is_definition.then_some((code.len() - number.len()..code.len(), number.parse().ok()?))
 }
 
-pub fn constants(source: &Source) -> anyhow::Result<Vec<Constant>> {
-    let constant = |words: &[&str]| {
-        let range =
-            |text: &str| text.split_once("..").and_then(|(low, high)| Some(low.parse().ok()?..=high.parse().ok()?));
-        let (&name, range) =
-            words.first().zip(words.get(1).copied().and_then(range)).context("write it as `;tune NAME 1..799`")?;
-        ensure!(!range.is_empty(), "the range is empty");
-        let (_, original) = find_number(source.text().as_bytes(), name)
-            .with_context(|| format!("there is no line `{name} equ NUMBER`"))?;
-        Ok(Constant { name: name.to_owned(), range, original })
-    };
-    let mut constants: Vec<Constant> = Vec::new();
-    for (line, number) in source.text().lines().zip(1..) {
-        if let [mark, words @ ..] = &line.split_whitespace().collect::<Vec<_>>()[..]
-            && mark.eq_ignore_ascii_case(";tune")
-        {
-            let constant = constant(words).with_context(|| format!("in the ;tune of line {number}"))?;
-            ensure!(constants.iter().all(|known| known.name != constant.name), "`{}` is marked twice", constant.name);
-            constants.push(constant);
-        }
-    }
-    ensure!(
-        (1..=MAX_CONSTANTS).contains(&constants.len()),
-        "mark 1 to {MAX_CONSTANTS} constants, each with a line such as `;tune step 1..799`"
+/// Where a constant's number stands, and its value. Bytes, so that a file keeps its encoding and its line ends.
+fn find_number(text: &[u8], constant: &Constant) -> Option<(Range<usize>, i32)> {
+    let mut next_offset = 0;
+    let mut definitions = text.split_inclusive(|byte| b"\r\n".contains(byte)).filter_map(|line| {
+        let offset = next_offset;
+        next_offset += line.len();
+        let (place, value) = number_in(line, &constant.name)?;
+        Some((offset + place.start..offset + place.end, value))
+    });
+    definitions.nth(constant.ignored_definitions)
+}
+
+/// The constant of a mark, given what follows its `;tune`.
+fn constant(mark: &str, lines: &[Line]) -> anyhow::Result<Constant> {
+    let mut words = mark.split_whitespace();
+    let name = words.next();
+    let ends = words.next().and_then(|range| range.split_once(".."));
+    let range = ends.and_then(|(low, high)| Some(low.parse().ok()?..=high.parse().ok()?));
+    let (name, range) = name.zip(range).context("write it as `;tune NAME 1..799`")?;
+    ensure!(!range.is_empty(), "the range is empty");
+    let definitions = lines.iter().filter_map(|line| Some((line.part, number_in(line.text.as_bytes(), name)?.1)));
+    let (ignored_definitions, (_, original)) = definitions
+        .enumerate()
+        .find(|&(_, (part, _))| part == Part::Warrior)
+        .with_context(|| format!("there is no line `{name} equ NUMBER`"))?;
+    Ok(Constant { name: name.to_owned(), range, original, ignored_definitions })
+}
+
+/// `lines` are an assembly's. A mark counts only where the assembler reads.
+pub fn constants(lines: &[Line]) -> anyhow::Result<Vec<Constant>> {
+    let how_to_mark = format!(
+        "mark 1 to {MAX_CONSTANTS} constants, each with a line such as `;tune step 1..799` between `;redcode` and END"
     );
+    let mut constants: Vec<Constant> = Vec::new();
+    for line in lines.iter().filter(|line| line.part == Part::Warrior) {
+        let Some((_, mark)) = line.command().filter(|(word, _)| word == "tune") else { continue };
+        let constant = constant(mark, lines).with_context(|| format!("in the ;tune of line {}", line.number))?;
+        ensure!(constants.iter().all(|known| known.name != constant.name), "`{}` is marked twice", constant.name);
+        ensure!(constants.len() < MAX_CONSTANTS, how_to_mark);
+        constants.push(constant);
+    }
+    ensure!(!constants.is_empty(), how_to_mark);
     Ok(constants)
 }
 
@@ -60,7 +74,7 @@ pub fn constants(source: &Source) -> anyhow::Result<Vec<Constant>> {
 pub fn rewrite(text: &[u8], constants: &[Constant], values: &[i32]) -> Vec<u8> {
     let mut text = text.to_vec();
     for (constant, value) in constants.iter().zip(values) {
-        if let Some((place, _)) = find_number(&text, &constant.name).filter(|(_, old)| old != value) {
+        if let Some((place, _)) = find_number(&text, constant).filter(|(_, old)| old != value) {
             text.splice(place, value.to_string().into_bytes());
         }
     }

@@ -3,6 +3,7 @@
 mod hill;
 
 use std::net::IpAddr;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,6 +34,8 @@ pub struct Config {
     pub hills: Vec<HillConfig>,
     /// False if they are the built-in ones.
     pub(super) names_hills: bool,
+    /// The keys of the hills whose limits may be lowered so far that members go.
+    pub may_push_off: Vec<String>,
 }
 
 /// The `[mail]` table.
@@ -47,13 +50,15 @@ pub struct MailConfig {
     /// A URL, which may hold a password.
     pub smtp: Option<Password>,
     pub sendmail: Option<PathBuf>,
+    /// How long `sendmail`, or each step of SMTP, may take.
+    pub timeout_seconds: Option<NonZeroU32>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     url: Option<String>,
-    #[serde(default)]
+    #[serde(default = "loopback")]
     trusted_proxies: Vec<String>,
     labels: Option<PathBuf>,
     #[serde(default)]
@@ -61,6 +66,10 @@ struct File {
     #[serde(default)]
     mail: MailConfig,
     hills: Option<IndexMap<String, HillTable>>,
+}
+
+fn loopback() -> Vec<String> {
+    vec!["127.0.0.0/8".into(), "::1".into()]
 }
 
 impl Config {
@@ -112,6 +121,7 @@ impl Config {
             mail: file.mail,
             hills,
             names_hills,
+            may_push_off: Vec::new(),
         })
     }
 }

@@ -63,7 +63,7 @@ pub async fn make_token(
     viewer: Viewer,
     Json(request): Json<TokenRequest>,
 ) -> Result<(StatusCode, Json<NewToken>)> {
-    let (token, secret) = service.make_token(&viewer, &request.label).await?;
+    let (token, secret) = service.make_token(&viewer, &request.label, None).await?;
     Ok((StatusCode::CREATED, Json(NewToken { token, secret })))
 }
 

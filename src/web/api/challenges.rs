@@ -37,7 +37,9 @@ pub struct ChallengeView {
     paused: bool,
     /// The challenger's own id if it failed to enter.
     pushed_off: Option<Uuid>,
-    /// The verdict in one sentence.
+    /// Why it was answered as a test, though it was not sent as one.
+    held_back: Option<String>,
+    /// The verdict in words.
     summary: Option<String>,
     verdict: Option<Verdict>,
     results: Vec<Outcome>,
@@ -52,6 +54,7 @@ pub struct ChallengeView {
 impl From<Progress> for ChallengeView {
     fn from(Progress { challenge, ahead, is_paused, outcomes, is_melee, pmars_options }: Progress) -> Self {
         Self {
+            summary: challenge.summary(),
             id: challenge.id,
             hill: challenge.hill,
             state: challenge.state,
@@ -63,7 +66,7 @@ impl From<Progress> for ChallengeView {
             ahead,
             paused: is_paused,
             pushed_off: challenge.verdict.as_ref().and_then(Verdict::pushed_off).map(|departure| departure.warrior.id),
-            summary: challenge.verdict.as_ref().map(Verdict::to_string),
+            held_back: challenge.held_back,
             verdict: challenge.verdict,
             results: outcomes,
             melee: is_melee,
@@ -163,8 +166,12 @@ pub async fn show_results(
     Ok(download.of(&tables::outcomes(&progress.outcomes, progress.is_melee)))
 }
 
-/// The first 100 challenges that wait for each hill.
+/// The first 100 challenges that wait for each hill. Of the tests, only your own are there.
 #[utoipa::path(get, path = "/queue", params(Download), responses(TableResponse))]
-pub async fn show_queue(State(service): State<App>, Query(download): Query<Download>) -> Result<Response> {
-    Ok(download.of(&tables::challenges("Waiting", &service.queue().await?)))
+pub async fn show_queue(
+    State(service): State<App>,
+    Query(download): Query<Download>,
+    viewer: Option<Viewer>,
+) -> Result<Response> {
+    Ok(download.of(&tables::challenges("Waiting", &service.queue(viewer.as_ref()).await?)))
 }

@@ -6,7 +6,6 @@ mod hills;
 mod study;
 mod warriors;
 
-pub use account::{PasswordChange, TokenRequest};
 use axum::http::header;
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
@@ -95,7 +94,7 @@ fn submission(hill: Option<String>, viewer: Option<Viewer>, body: &[u8]) -> Subm
 #[derive(Serialize, ToSchema)]
 struct Refusal {
     error: String,
-    /// Of a warrior that does not assemble.
+    /// Of a source that is refused.
     diagnostics: Diagnostics,
 }
 

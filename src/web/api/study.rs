@@ -10,6 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use super::submission;
+use crate::hill::Named;
 use crate::redcode::Diagnostics;
 use crate::service::{Checked, Error, Estimate, Outcome, Result, Round, Sender, Viewer};
 use crate::web::App;
@@ -22,12 +23,17 @@ pub struct CheckView {
     listing: String,
     warnings: Diagnostics,
     lookalikes: Estimate,
+    /// The members that its `;kill` lines would take off, if it came with its author's password.
+    kills: Vec<Named>,
     /// Of a trial.
     results: Vec<Outcome>,
 }
 
-fn view(Checked { name, code, listing, warnings, estimate, .. }: Checked, results: Vec<Outcome>) -> Json<CheckView> {
-    Json(CheckView { name, length: code.len(), listing, warnings, lookalikes: estimate, results })
+fn view(
+    Checked { name, code, listing, warnings, estimate, kills, .. }: Checked,
+    results: Vec<Outcome>,
+) -> Json<CheckView> {
+    Json(CheckView { name, length: code.len(), listing, warnings, lookalikes: estimate, kills, results })
 }
 
 /// Only assembles a source for a hill.

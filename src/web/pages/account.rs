@@ -3,15 +3,14 @@
 use askama::Template;
 use axum::Form;
 use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum_extra::extract::CookieJar;
-use axum_extra::extract::cookie::{Cookie, SameSite};
 use serde::Deserialize;
+use uuid::Uuid;
 
+use super::cookies::{self, NEWS_COOKIE};
 use super::{Page, SheetPart, render};
-use crate::service::{Result, SESSION_LIFE, Sender, Service, Token, Viewer};
-use crate::web::api::{PasswordChange, TokenRequest};
+use crate::service::{Error, Result, Sender, Service, Token, Viewer};
 use crate::web::extract::{Id, SESSION_COOKIE, password};
 use crate::web::refusal::status_of;
 use crate::web::{App, tables};
@@ -41,31 +40,50 @@ struct SignInPage {
     refusal: Option<String>,
 }
 
+/// What has just come of a form.
+enum News {
+    /// With its secret.
+    TokenMade(String),
+    PasswordChanged,
+    PasswordUnchanged(Error),
+}
+
+const PASSWORD_CHANGED: &str = "password";
+const TOKEN_MADE: &str = "token.";
+
+impl News {
+    fn of(cookies: &CookieJar) -> Option<Self> {
+        match cookies.get(NEWS_COOKIE)?.value() {
+            PASSWORD_CHANGED => Some(Self::PasswordChanged),
+            news => news.strip_prefix(TOKEN_MADE).map(|secret| Self::TokenMade(secret.to_owned())),
+        }
+    }
+}
+
 #[derive(Template)]
 #[template(path = "account.html")]
 struct AccountPage {
     author: AuthorPage,
     tokens: Vec<Token>,
-    /// Of a token that has just been made.
-    secret: Option<String>,
-    /// What came of a change of password, if one was asked for.
-    change: Option<Result<()>>,
+    news: Option<News>,
+    form_id: Uuid,
 }
 
-async fn account(service: &Service, viewer: &Viewer, secret: Option<String>, change: Option<Result<()>>) -> Page {
+async fn account(service: &Service, viewer: &Viewer, news: Option<News>) -> Page {
     render(&AccountPage {
         author: author(service, &viewer.name, Some(viewer)).await?,
         tokens: service.tokens(viewer).await?,
-        secret,
-        change,
+        news,
+        form_id: Uuid::new_v4(),
     })
 }
 
-pub async fn show_account(State(service): State<App>, viewer: Option<Viewer>) -> Page {
-    match viewer {
-        Some(viewer) => account(&service, &viewer, None, None).await,
-        None => render(&SignInPage::default()),
-    }
+pub async fn show_account(State(service): State<App>, viewer: Option<Viewer>, cookies: CookieJar) -> Result<Response> {
+    let page = match viewer {
+        Some(viewer) => account(&service, &viewer, News::of(&cookies)).await?,
+        None => render(&SignInPage::default())?,
+    };
+    Ok((cookies.remove(cookies::news_to_remove()), page).into_response())
 }
 
 #[derive(Deserialize)]
@@ -76,17 +94,17 @@ pub struct Credentials {
 
 async fn start_session(service: &Service, name: &str, secret: &str, sender: &Sender) -> Result<CookieJar> {
     let session = service.sign_in(name, &password(secret)?, sender).await?;
-    let is_https = service.url.as_ref().is_some_and(|url| url.starts_with("https:"));
-    let cookie =
-        Cookie::build((SESSION_COOKIE, session)).path("/").http_only(true).same_site(SameSite::Lax).secure(is_https);
-    Ok(CookieJar::new().add(cookie.max_age(SESSION_LIFE.try_into().unwrap_or_default())))
+    Ok(CookieJar::new().add(cookies::session(service, session)))
+}
+
+fn refuse_sign_in(name: String, error: &Error) -> Response {
+    (status_of(error), render(&SignInPage { name, refusal: Some(error.to_string()) })).into_response()
 }
 
 pub async fn sign_in(State(service): State<App>, sender: Sender, Form(form): Form<Credentials>) -> Response {
     match start_session(&service, &form.name, &form.password, &sender).await {
         Ok(session) => (session, Redirect::to("/account")).into_response(),
-        Err(error) => (status_of(&error), render(&SignInPage { name: form.name, refusal: Some(error.to_string()) }))
-            .into_response(),
+        Err(error) => refuse_sign_in(form.name, &error),
     }
 }
 
@@ -94,33 +112,65 @@ pub async fn sign_out(State(service): State<App>, cookies: CookieJar) -> Result<
     if let Some(session) = cookies.get(SESSION_COOKIE) {
         service.sign_out(session.value()).await?;
     }
-    Ok((cookies.remove(Cookie::build(SESSION_COOKIE).path("/")), Redirect::to("/account")))
+    Ok((cookies.remove(cookies::session_to_remove()), Redirect::to("/account")))
+}
+
+#[derive(Deserialize)]
+pub struct PasswordForm {
+    /// The old password proves it. The session may have ended, as it has when the form is sent a second time.
+    name: Option<String>,
+    old: String,
+    new: String,
 }
 
 pub async fn change_password(
     State(service): State<App>,
-    viewer: Viewer,
+    viewer: Result<Viewer>,
     sender: Sender,
-    Form(change): Form<PasswordChange>,
+    Form(form): Form<PasswordForm>,
 ) -> Result<Response> {
-    let changed =
-        service.change_password(&viewer.name, &password(&change.old)?, &password(&change.new)?, &sender).await;
-    let (status, session) = match &changed {
-        Ok(()) => (StatusCode::OK, start_session(&service, &viewer.name, &change.new, &sender).await?),
-        Err(error) => (status_of(error), CookieJar::new()),
+    let (name, viewer) = match (form.name, viewer) {
+        (Some(name), viewer) => (name, viewer.ok()),
+        (None, Ok(viewer)) => (viewer.name.clone(), Some(viewer)),
+        (None, Err(error)) => return Err(error),
     };
-    Ok((status, session, account(&service, &viewer, None, Some(changed)).await?).into_response())
+    let signed_in = async || start_session(&service, &name, &form.new, &sender).await;
+    let session = match service.change_password(&name, &password(&form.old)?, &password(&form.new)?, &sender).await {
+        // The change stands even if the new session is refused, so the page must not say that it failed.
+        Ok(()) => Ok(signed_in().await.unwrap_or_default()),
+        // If the new password works, the same form has made the change already.
+        Err(error @ Error::Unauthorized(_)) => signed_in().await.map_err(|_| error),
+        Err(error) => Err(error),
+    };
+    match (session, viewer) {
+        (Ok(session), _) => {
+            let cookies = session.add(cookies::news(&service, PASSWORD_CHANGED.to_owned()));
+            Ok((cookies, Redirect::to("/account")).into_response())
+        }
+        (Err(error), Some(viewer)) => {
+            let status = status_of(&error);
+            Ok((status, account(&service, &viewer, Some(News::PasswordUnchanged(error))).await?).into_response())
+        }
+        (Err(error), None) => Ok(refuse_sign_in(name, &error)),
+    }
 }
 
-pub async fn make_token(
-    State(service): State<App>,
-    viewer: Viewer,
-    Form(request): Form<TokenRequest>,
-) -> Result<impl IntoResponse> {
-    let (_, secret) = service.make_token(&viewer, &request.label).await?;
-    Ok(([(header::CACHE_CONTROL, "no-store")], account(&service, &viewer, Some(secret), None).await?))
+#[derive(Deserialize)]
+pub struct TokenForm {
+    label: String,
+    form_id: Option<Uuid>,
+}
+
+pub async fn make_token(State(service): State<App>, viewer: Viewer, Form(form): Form<TokenForm>) -> Result<Response> {
+    let (_, secret) = service.make_token(&viewer, &form.label, form.form_id).await?;
+    let cookies = CookieJar::new().add(cookies::news(&service, format!("{TOKEN_MADE}{secret}")));
+    Ok((cookies, Redirect::to("/account")).into_response())
 }
 
 pub async fn revoke_token(State(service): State<App>, Id(id): Id, viewer: Viewer) -> Result<Redirect> {
-    service.revoke_token(&viewer, id).await.map(|()| Redirect::to("/account"))
+    match service.revoke_token(&viewer, id).await {
+        // A second click finds it gone.
+        Ok(()) | Err(Error::NotFound(_)) => Ok(Redirect::to("/account")),
+        Err(error) => Err(error),
+    }
 }

@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use askama::Template;
 use axum::extract::{Query, State};
+use axum_extra::extract::CookieJar;
 use serde::Deserialize;
 
+use super::cookies::RECEIPT_COOKIE;
+use super::feedback::Remarks;
 use super::{Page, SheetPart, render};
-use crate::service::{self, Challenge};
+use crate::service::{self, Challenge, Viewer};
 use crate::web::extract::Id;
 use crate::web::pictures::{Likeness, Marks, Picture};
 use crate::web::{App, tables};
@@ -21,6 +24,7 @@ struct ChallengePage {
     challenge: Challenge,
     ahead: u32,
     is_paused: bool,
+    warnings: Remarks,
     results: SheetPart,
     commands: Vec<String>,
     pictures: Vec<Picture>,
@@ -33,7 +37,13 @@ pub struct Asker {
     live: bool,
 }
 
-pub async fn show_challenge(State(service): State<App>, Id(id): Id, Query(asker): Query<Asker>) -> Page {
+pub async fn show_challenge(
+    State(service): State<App>,
+    Id(id): Id,
+    Query(asker): Query<Asker>,
+    viewer: Option<Viewer>,
+    cookies: CookieJar,
+) -> Page {
     let progress = service.progress(id, if asker.live { Duration::ZERO } else { PATIENCE }).await?;
     let loser =
         progress.challenge.verdict.as_ref().and_then(|verdict| Some((verdict.pushed_off()?.warrior.id, "goes")));
@@ -47,7 +57,10 @@ pub async fn show_challenge(State(service): State<App>, Id(id): Id, Query(asker)
         tables::outcomes(&progress.outcomes, progress.is_melee),
         format!("/api/challenges/{id}/results?"),
     );
+    let receipt = cookies.get(RECEIPT_COOKIE).map(|cookie| cookie.value());
+    let warnings = service.warnings(&progress.challenge, viewer.as_ref(), receipt).await?;
     render(&ChallengePage {
+        warnings: Remarks::without_source(warnings),
         pictures,
         challenge: progress.challenge,
         ahead: progress.ahead,
@@ -64,8 +77,9 @@ struct QueuePage {
     judged: SheetPart,
 }
 
-pub async fn show_queue(State(service): State<App>) -> Page {
-    let waiting = SheetPart::offered(tables::challenges("Waiting", &service.queue().await?), "/api/queue?".into());
+pub async fn show_queue(State(service): State<App>, viewer: Option<Viewer>) -> Page {
+    let queue = service.queue(viewer.as_ref()).await?;
+    let waiting = SheetPart::offered(tables::challenges("Waiting", &queue), "/api/queue?".into());
     render(&QueuePage {
         waiting,
         judged: SheetPart::new(tables::challenges("Latest verdicts", &service.recently_judged().await?)),

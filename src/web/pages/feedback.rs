@@ -1,35 +1,63 @@
 //! What the form says about a source.
 
+use askama::Template;
+
 use super::{EstimatePart, SheetPart};
 use crate::hill::Cell;
-use crate::redcode::{Diagnostic, Diagnostics, Source};
+use crate::redcode::{Diagnostic, Diagnostics, Place, Source};
 use crate::service::{Checked, Error, Outcome};
 use crate::web::highlight::Highlighted;
 use crate::web::tables;
 
+/// Of a line, to each side of a fault and within it.
+const MAX_QUOTED_CHARS: usize = 200;
+
 /// A diagnostic, beside the line that it is about.
-pub struct Remark {
-    pub diagnostic: Diagnostic,
+struct Remark {
+    diagnostic: Diagnostic,
     /// The line before, at and after the fault.
-    pub line: [String; 3],
+    line: Option<[String; 3]>,
 }
 
-fn remarks(diagnostics: Diagnostics, source: &Source) -> Vec<Remark> {
-    let remark = |diagnostic: Diagnostic| {
-        let line = diagnostic.place.map(|place| {
-            let mut characters = source.text().lines().nth(place.line - 1).unwrap_or_default().chars();
-            [place.column - 1, place.length, usize::MAX].map(|count| characters.by_ref().take(count).collect())
-        });
-        Remark { diagnostic, line: line.unwrap_or_default() }
-    };
-    diagnostics.0.into_iter().map(remark).collect()
+#[derive(Default, Template)]
+#[template(path = "parts/remarks.html")]
+pub struct Remarks {
+    remarks: Vec<Remark>,
+}
+
+impl Remarks {
+    fn of(diagnostics: Diagnostics, source: &Source) -> Self {
+        let remark = |diagnostic: Diagnostic| {
+            let line = diagnostic.place.and_then(|place| quote(place, source));
+            Remark { diagnostic, line }
+        };
+        Self { remarks: diagnostics.0.into_iter().map(remark).collect() }
+    }
+
+    pub fn without_source(diagnostics: Diagnostics) -> Self {
+        Self::of(diagnostics, &Source::default())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.remarks.is_empty()
+    }
+}
+
+/// `None` if there is nothing to quote, as where a password stood.
+fn quote(place: Place, source: &Source) -> Option<[String; 3]> {
+    let line = source.lines().nth(place.line - 1).filter(|line| !line.is_blank())?;
+    let piece =
+        |start: usize, length: usize| line.text.chars().skip(start).take(length.min(MAX_QUOTED_CHARS)).collect();
+    let fault = place.column - 1;
+    let before = fault.saturating_sub(MAX_QUOTED_CHARS);
+    Some([piece(before, fault - before), piece(fault, place.length), piece(fault + place.length, usize::MAX)])
 }
 
 /// What the server makes of a source.
 #[derive(Default)]
 pub struct Feedback {
     pub refusal: Option<String>,
-    pub remarks: Vec<Remark>,
+    pub remarks: Remarks,
     /// Of a source that assembles: a sentence, and the listing.
     pub listing: Option<(String, Highlighted)>,
     pub estimate: Option<EstimatePart>,
@@ -38,8 +66,7 @@ pub struct Feedback {
 
 impl Feedback {
     pub fn of(checked: Checked, results: Option<Vec<Outcome>>, source: &Source) -> Self {
-        let mut summary =
-            format!("{} assembles for {}, with a length of {}.", checked.name, checked.hill, checked.code.len());
+        let mut summary = checked.summary();
         if let Some(results) = &results {
             let score = results.iter().map(|outcome| outcome.cell).sum::<Cell>().percent_score();
             summary += &format!(" Against {} public warriors it scores {score:.1} of 300.", results.len());
@@ -48,15 +75,15 @@ impl Feedback {
         Self {
             refusal: None,
             estimate: Some(EstimatePart { estimate: checked.estimate, is_score_known: results.is_some() }),
-            remarks: remarks(checked.warnings, source),
+            remarks: Remarks::of(checked.warnings, source),
             listing: Some((summary, Highlighted::of(&checked.listing))),
             results,
         }
     }
 
-    pub fn refused(error: Error, source: &Source) -> Self {
-        let refusal = Some(error.to_string());
-        let remarks = if let Error::Assembly(diagnostics) = error { remarks(diagnostics, source) } else { Vec::new() };
-        Self { refusal, remarks, ..Self::default() }
+    pub fn refused(error: &Error, source: &Source) -> Self {
+        // The remark below it has the rest of that error's words.
+        let refusal = if let Error::Directive(_) = error { "The source is refused.".into() } else { error.to_string() };
+        Self { refusal: Some(refusal), remarks: Remarks::of(error.diagnostics(), source), ..Self::default() }
     }
 }

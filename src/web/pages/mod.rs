@@ -3,8 +3,10 @@
 mod account;
 mod challenge;
 mod compare;
+mod cookies;
 mod feed;
 mod feedback;
+mod form;
 mod hill;
 mod home;
 mod notices;

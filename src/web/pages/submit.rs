@@ -7,12 +7,15 @@ use axum::extract::multipart::MultipartError;
 use axum::extract::{Multipart, Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
+use axum_extra::extract::CookieJar;
 use serde::Deserialize;
+use uuid::Uuid;
 
 use super::feedback::Feedback;
-use super::{Page, render};
-use crate::redcode::{Directives, Password, Source};
-use crate::service::{Error, Ring, Sender, Service, Starter, Submission, Viewer};
+use super::form::{Form, Intent};
+use super::{Page, cookies, render};
+use crate::redcode::{Directives, Source};
+use crate::service::{Accepted, Checked, Error, Outcome, Ring, Sender, Service, Starter, Submission, Viewer};
 use crate::web::App;
 use crate::web::highlight::Highlighted;
 use crate::web::refusal::status_of;
@@ -30,49 +33,6 @@ throw   mov     bomb, bomb
 bomb    dat     #0, #0
 ";
 
-/// Which of the form's buttons was pressed.
-#[derive(Clone, Copy, Default, PartialEq, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
-enum Intent {
-    #[default]
-    Submit,
-    Check,
-    Try,
-}
-
-#[derive(Default)]
-struct Form {
-    intent: Intent,
-    hill: String,
-    source: Source,
-    is_public: bool,
-    is_test: bool,
-    author: String,
-    password: Option<Password>,
-}
-
-impl Form {
-    async fn read(mut fields: Multipart) -> Result<Self, MultipartError> {
-        let (mut form, mut file) = (Self::default(), None);
-        while let Some(field) = fields.next_field().await? {
-            match field.name().unwrap_or_default() {
-                "hill" => form.hill = field.text().await?,
-                "source" => form.source = Source::from_bytes(&field.bytes().await?),
-                "file" => file = Some(field.bytes().await?).filter(|bytes| !bytes.is_empty()),
-                "public" => form.is_public = true,
-                "test" => form.is_test = true,
-                "author" => form.author = field.text().await?,
-                "password" => form.password = Password::new(&field.text().await?),
-                "intent" => form.intent = field.text().await?.parse().unwrap_or_default(),
-                _ => {}
-            }
-        }
-        // The text box may still hold the file that was refused before this one.
-        form.source = file.map_or(form.source, |bytes| Source::from_bytes(&bytes));
-        Ok(form)
-    }
-}
-
 #[derive(Template)]
 #[template(path = "submit.html")]
 struct SubmitPage<'a> {
@@ -82,9 +42,16 @@ struct SubmitPage<'a> {
     /// The form had a password, which is not shown again.
     lost_password: bool,
     feedback: Feedback,
+    form_id: Uuid,
 }
 
-impl SubmitPage<'_> {
+impl<'a> SubmitPage<'a> {
+    fn new(service: &'a Service, viewer: Option<Viewer>, mut form: Form) -> Self {
+        let lost_password = form.password.is_some() || form.source.lines().any(|line| line.secret().is_some());
+        form.source = form.source.without_passwords();
+        Self { service, viewer, form, lost_password, feedback: Feedback::default(), form_id: Uuid::new_v4() }
+    }
+
     fn starters(&self) -> (&str, &[Starter]) {
         chosen(self.service, &self.form.hill).map_or(("", &[]), |ring| (&ring.key, &ring.starters))
     }
@@ -116,49 +83,109 @@ pub async fn show_form(
         None => Source::new(if starter.is_some() { FIRST_WARRIOR } else { "" }),
     };
     let form = Form { hill, source, ..Form::default() };
-    render(&SubmitPage { service: &service, viewer, form, lost_password: false, feedback: Feedback::default() })
+    render(&SubmitPage::new(&service, viewer, form))
+}
+
+/// Fails if the player is no longer who the page said they were, since the warrior would go to the wrong author.
+fn confirm_viewer(form: &Form, viewer: Result<Option<Viewer>, Error>) -> Result<Option<Viewer>, Error> {
+    let signed_out = || {
+        let message = "You were signed out, so nothing was entered. Give your password, and submit it again.";
+        Error::Unauthorized(message.into())
+    };
+    match (form.signed_in_as.as_deref(), viewer) {
+        // The page said so too: the browser merely has an old cookie.
+        (Some(""), Err(Error::Unauthorized(_) | Error::Forbidden(_))) => Ok(None),
+        (None | Some(""), viewer) => viewer,
+        (Some(_), Ok(None) | Err(Error::Unauthorized(_))) => Err(signed_out()),
+        (Some(name), Ok(Some(viewer))) if viewer.name != name => {
+            let message = format!("You were signed out, and are now {}. Nothing was entered.", viewer.name);
+            Err(Error::Unauthorized(message))
+        }
+        (Some(_), viewer) => viewer,
+    }
+}
+
+fn submission(service: &Service, form: &Form, viewer: Option<Viewer>) -> Submission {
+    let given = |text: &String| Some(text.clone()).filter(|text| !text.trim().is_empty());
+    let by_source = || Directives::read(&form.source).key.filter(|key| !key.is_empty());
+    let first_hill = || service.rings().next().map(|ring| ring.key.clone());
+    Submission {
+        source: form.source.clone(),
+        hill: given(&form.hill).or_else(by_source).or_else(first_hill),
+        author: given(&form.author),
+        password: form.password.clone(),
+        viewer,
+        is_public: form.is_public,
+        is_test: form.is_test,
+        kills: Vec::new(),
+        form_id: form.id,
+    }
+}
+
+enum Answer {
+    Accepted(Accepted),
+    Checked(Box<Checked>, Option<Vec<Outcome>>),
+}
+
+async fn answer(
+    service: &Service,
+    form: &Form,
+    viewer: Result<Option<Viewer>, Error>,
+    sender: &Sender,
+) -> Result<Answer, Error> {
+    if let Some(fault) = &form.fault {
+        return Err(Error::Invalid(fault.clone()));
+    }
+    let viewer = match form.intent {
+        Intent::Submit => confirm_viewer(form, viewer)?,
+        Intent::Check | Intent::Try => viewer.unwrap_or_default(),
+    };
+    let submission = submission(service, form, viewer);
+    match form.intent {
+        Intent::Submit => service.submit(submission, sender).await.map(Answer::Accepted),
+        Intent::Check => Ok(Answer::Checked(service.check(submission, sender).await?.into(), None)),
+        Intent::Try => {
+            let (checked, results) = service.spar(submission, sender).await?;
+            Ok(Answer::Checked(checked.into(), Some(results)))
+        }
+    }
+}
+
+fn go_to_challenge(service: &Service, accepted: Accepted) -> Response {
+    let mut cookies = CookieJar::new();
+    if !accepted.warnings.0.is_empty() {
+        cookies = cookies.add(cookies::receipt(service, accepted.challenge, accepted.receipt));
+    }
+    (cookies, Redirect::to(&format!("/challenges/{}", accepted.challenge))).into_response()
 }
 
 pub async fn submit_form(
     State(service): State<App>,
     sender: Sender,
-    viewer: Option<Viewer>,
+    viewer: Result<Option<Viewer>, Error>,
     fields: Multipart,
 ) -> Result<Response, MultipartError> {
     let mut form = Form::read(fields).await?;
-    let given = |text: &String| Some(text.clone()).filter(|text| !text.trim().is_empty());
-    let directives = Directives::read(&form.source);
-    let by_source =
-        || directives.key.filter(|key| !key.is_empty()).or(chosen(&service, "").map(|ring| ring.key.clone()));
-    let submission = Submission {
-        source: form.source.clone(),
-        hill: given(&form.hill).or_else(by_source),
-        author: given(&form.author),
-        password: form.password.clone(),
-        viewer: viewer.clone(),
-        is_public: form.is_public,
-        is_test: form.is_test,
-        kills: Vec::new(),
-    };
-    let outcome = match form.intent {
-        Intent::Check => service.check(submission, &sender).await.map(|checked| (checked, None)),
-        Intent::Try => service.spar(submission, &sender).await.map(|(checked, results)| (checked, Some(results))),
-        Intent::Submit => match service.submit(submission, &sender).await {
-            Ok(accepted) => return Ok(Redirect::to(&format!("/challenges/{}", accepted.challenge)).into_response()),
-            Err(error) => Err(error),
-        },
-    };
-    let lost_password = form.password.is_some() || directives.password.is_some();
-    form.source = form.source.without_passwords();
-    let (status, feedback) = match outcome {
-        Ok((checked, results)) => (StatusCode::OK, Feedback::of(checked, results, &form.source)),
-        // A check that finds errors has done what was asked.
-        Err(error @ Error::Assembly(_)) if form.intent != Intent::Submit => {
-            (StatusCode::OK, Feedback::refused(error, &form.source))
+    let shown_viewer = viewer.as_ref().ok().cloned().flatten();
+    let answer = answer(&service, &form, viewer, &sender).await;
+    // With the name filled in, the next try cannot enter as Anonymous.
+    if shown_viewer.is_none() && form.author.is_empty() {
+        form.author = form.signed_in_as.clone().unwrap_or_default();
+    }
+    let mut page = SubmitPage::new(&service, shown_viewer, form);
+    let mut status = StatusCode::OK;
+    match answer {
+        Ok(Answer::Accepted(accepted)) => return Ok(go_to_challenge(&service, accepted)),
+        Ok(Answer::Checked(checked, results)) => page.feedback = Feedback::of(*checked, results, &page.form.source),
+        Err(error) => {
+            // A check that finds errors has done what was asked.
+            if page.form.intent == Intent::Submit || !error.diagnostics().has_errors() {
+                status = status_of(&error);
+            }
+            page.feedback = Feedback::refused(&error, &page.form.source);
         }
-        Err(error) => (status_of(&error), Feedback::refused(error, &form.source)),
-    };
-    Ok((status, render(&SubmitPage { service: &service, viewer, form, lost_password, feedback })).into_response())
+    }
+    Ok((status, render(&page)).into_response())
 }
 
 #[derive(Template)]

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{EstimatePart, Page, SheetPart, render};
 use crate::hill::{Hill, Named, Sheet};
-use crate::service::{Profile, Result, Viewer};
+use crate::service::{Error, Profile, Result, Viewer};
 use crate::web::App;
 use crate::web::extract::Id;
 use crate::web::highlight::Highlighted;
@@ -75,5 +75,9 @@ pub async fn set_visibility(
 }
 
 pub async fn retire_warrior(State(service): State<App>, Id(id): Id, viewer: Viewer) -> Result<Redirect> {
-    service.retire(&viewer, id).await.map(|()| Redirect::to("/account"))
+    match service.retire(&viewer, id).await {
+        // A second click may find it gone. The account's page shows where it stands.
+        Ok(()) | Err(Error::Invalid(_)) => Ok(Redirect::to("/account")),
+        Err(error) => Err(error),
+    }
 }
