@@ -52,4 +52,12 @@ form.addEventListener("submit", (event) => {
   void ask(event.submitter.value, true);
 });
 
-if (source.value.trim() && !feedback.textContent?.trim()) void ask("check");
+// Back brings the text back, which is right unless its author has signed out since.
+function start() {
+  const author = find("#signed-in-as", HTMLInputElement).value;
+  if (history.state?.author && history.state.author !== author) form.reset();
+  history.replaceState({ author }, "");
+  if (source.value.trim() && !feedback.textContent?.trim()) void ask("check");
+}
+
+addEventListener("pageshow", start);

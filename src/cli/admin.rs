@@ -23,6 +23,16 @@ pub struct Options {
 
 #[derive(clap::Subcommand)]
 enum Chore {
+    #[command(flatten)]
+    InDatabase(DatabaseChore),
+    /// Copy the database to a new file
+    Backup { file: PathBuf },
+    /// Make a backup the database of a folder that has none
+    Restore { file: PathBuf },
+}
+
+#[derive(clap::Subcommand)]
+enum DatabaseChore {
     /// Take a warrior off its hill; give its id, or the address of its page
     Remove {
         #[arg(value_parser = |text: &str| text.rsplit('/').next().unwrap_or(text).parse::<Uuid>())]
@@ -40,10 +50,6 @@ enum Chore {
     Resume { hill: String },
     /// List the challenges that wait, tests too
     Queue,
-    /// Copy the database to a new file
-    Backup { file: PathBuf },
-    /// Make a backup the database of a folder that has none
-    Restore { file: PathBuf },
     /// Fight stored results again, and fail if any differs
     Verify {
         hill: String,
@@ -56,46 +62,57 @@ enum Chore {
 #[tokio::main]
 pub async fn run(options: Options) -> anyhow::Result<()> {
     let data = &options.data.folder;
-    let keeper = async || Keeper::open(Folder::existing(data)?).await;
     let done = match options.chore {
-        Chore::Remove { id } => {
-            let warrior = keeper().await?.remove(id).await?;
-            format!("{} goes as soon as a server is between challenges", warrior.name)
-        }
-        Chore::Ban { author } => {
-            let is_claimed = keeper().await?.set_banned(&author, true).await?;
-            format!("{author} is banned{}", if is_claimed { "" } else { ", though nobody has claimed that name" })
-        }
-        Chore::Unban { author } => {
-            keeper().await?.set_banned(&author, false).await?;
-            format!("{author} may play again")
-        }
-        Chore::Reset { author } => {
-            keeper().await?.reset_password(&author, &read_password()?).await?;
-            format!("{author} has the new password")
-        }
-        Chore::Pause { hill } => {
-            keeper().await?.set_paused(&hill, true).await?;
-            format!("{hill} is paused")
-        }
-        Chore::Resume { hill } => {
-            keeper().await?.set_paused(&hill, false).await?;
-            format!("{hill} is running")
-        }
-        Chore::Queue => queue_table(&keeper().await?.queue().await?),
         Chore::Backup { file } => {
             Folder::existing(data)?.back_up(&file).await?;
             format!("wrote {}", file.display())
         }
         Chore::Restore { file } => {
-            Folder::create(data)?.restore(&file).await?;
-            keeper().await?;
+            let folder = Folder::create(data)?;
+            folder.restore(&file).await?;
+            Keeper::open(folder).await?.close().await;
             format!("restored {}", file.display())
         }
-        Chore::Verify { hill, sample } => verify(&keeper().await?, &hill, sample).await?,
+        Chore::InDatabase(chore) => {
+            let keeper = Keeper::open(Folder::existing(data)?).await?;
+            let done = carry_out(&keeper, chore).await;
+            keeper.close().await;
+            done?
+        }
     };
     print(&(done + "\n"));
     Ok(())
+}
+
+/// Gives what to say.
+async fn carry_out(keeper: &Keeper, chore: DatabaseChore) -> anyhow::Result<String> {
+    Ok(match chore {
+        DatabaseChore::Remove { id } => {
+            format!("{} goes as soon as a server is between challenges", keeper.remove(id).await?.name)
+        }
+        DatabaseChore::Ban { author } => {
+            let is_claimed = keeper.set_banned(&author, true).await?;
+            format!("{author} is banned{}", if is_claimed { "" } else { ", though nobody has claimed that name" })
+        }
+        DatabaseChore::Unban { author } => {
+            keeper.set_banned(&author, false).await?;
+            format!("{author} may play again")
+        }
+        DatabaseChore::Reset { author } => {
+            keeper.reset_password(&author, &read_password()?).await?;
+            format!("{author} has the new password")
+        }
+        DatabaseChore::Pause { hill } => {
+            keeper.set_paused(&hill, true).await?;
+            format!("{hill} is paused")
+        }
+        DatabaseChore::Resume { hill } => {
+            keeper.set_paused(&hill, false).await?;
+            format!("{hill} is running")
+        }
+        DatabaseChore::Queue => queue_table(&keeper.queue().await?),
+        DatabaseChore::Verify { hill, sample } => verify(keeper, &hill, sample).await?,
+    })
 }
 
 fn queue_table(queue: &[Challenge]) -> String {

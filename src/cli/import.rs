@@ -67,6 +67,7 @@ async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<(
     let keeper = Keeper::open(folder).await?;
     let is_new = !keeper.has_hill(&options.hill).await?;
     keeper.import(&options.hill, &config, archive, options.public, fighter, report).await?;
+    keeper.close().await;
     bar.finish_and_clear();
     if is_new {
         let folder = options.data.folder.display();

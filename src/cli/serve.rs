@@ -67,7 +67,12 @@ async fn serve(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()
         .merge(web::metrics_router(service.clone())?);
     print(&format!("corehill is at {local}\n"));
 
-    tokio::spawn(courier.run(service.clone()));
+    // A start without its config must not move the letters that wait to a folder.
+    if config.mail.is_on() {
+        tokio::spawn(courier.run(service.clone()));
+    } else if service.waiting_letters().await? > 0 {
+        tracing::warn!("letters wait to be sent, and the config has no [mail]");
+    }
     tokio::spawn(service.clone().index_history());
     let work = [tokio::spawn(service.clone().referee()), tokio::spawn(web::listen(listener, routes, service.clone()))];
     signal.await;

@@ -48,7 +48,9 @@ fn typed_text(part: &MessagePart) -> String {
 fn file(message: &Message, part: &MessagePart) -> Option<Source> {
     let name = part.attachment_name().unwrap_or_default().to_lowercase();
     let is_named = name.ends_with(".red") || name.ends_with(".rc");
+    let is_forwarded = part.content_type().is_some_and(|kind| kind.ctype() == "message");
     let source = match &part.body {
+        _ if is_forwarded => return None,
         _ if !is_named && part.len() > 2 * MAX_SUBMISSION_BYTES => return None,
         // The parser has taken it for UTF-8, and so has spoilt a file in UTF-16.
         PartType::Text(_) if part.encoding == Encoding::Base64 && parameter(part, "charset").is_none() => {

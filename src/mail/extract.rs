@@ -117,6 +117,15 @@ fn without_farewell(source: &Source) -> Source {
     Source::of_lines([&lines[..end], &commands, &[lines[end]], &comments].concat())
 }
 
+/// The warrior, and any `;show source` below its code. That may be meant for the next one, so it stands on its own.
+fn split_off_closing_show(source: &Source) -> [Source; 2] {
+    let lines: Vec<Line> = source.lines().collect();
+    let code_lines = find_end(&lines).map_or_else(|| count_code_lines(&lines), |end| end + 1);
+    let is_closing_show = |line: &Line| code_lines > 0 && line.number > code_lines && line.shows_source();
+    let (shows, rest): (Vec<Line>, Vec<Line>) = lines.into_iter().partition(is_closing_show);
+    [Source::of_lines(rest), Source::of_lines(shows.into_iter().take(1))]
+}
+
 pub fn has_code(source: &Source) -> bool {
     source.lines().any(|line| is_code(&line))
 }
@@ -143,6 +152,13 @@ pub fn segments(typed: &Source) -> Vec<Source> {
     // Comments with code below them are that code's, and must not speak for the warrior after it.
     let is_warrior = above.lines().skip_while(|line| !line.is_comment()).any(|line| line.looks_like_instruction());
     let mut segments = vec![if is_warrior { unmarked_warrior(&above) } else { commands_in(&above) }];
-    segments.extend(marked.warriors().iter().map(without_farewell));
+    let mut warriors = marked.warriors();
+    let last = warriors.pop();
+    for warrior in &warriors {
+        let [warrior, show] = split_off_closing_show(warrior);
+        segments.push(without_farewell(&warrior));
+        segments.extend(Some(show).filter(|show| !show.text().is_empty()));
+    }
+    segments.extend(last.as_ref().map(without_farewell));
     segments
 }

@@ -3,13 +3,16 @@
 use mail_parser::{MessageParser, MimeHeaders};
 use sha2::{Digest, Sha256};
 
-use super::body::texts;
+use super::body::{Texts, texts};
 use super::extract::{has_code, segments};
+use super::limits::{MAX_LINES, count_lines, safe_to_parse};
 use crate::redcode::{Directives, Source};
 use crate::service::{Envelope, Thread};
 
 const MAX_SUBJECT_CHARS: usize = 150;
 const MAX_REFERENCES: usize = 10;
+/// Of a message that is past a limit, this much is read to learn whom to tell.
+const HEAD_BYTES: usize = 32 << 10;
 
 /// A warrior, or only commands.
 pub struct Item {
@@ -24,6 +27,8 @@ pub struct Message {
     pub items: Vec<Item>,
     /// Whether `;redcode` stands anywhere in it, even where nothing is read.
     pub has_redcode: bool,
+    /// It has too many lines or parts, and so no items.
+    pub is_too_long: bool,
 }
 
 impl Message {
@@ -32,7 +37,11 @@ impl Message {
     pub fn read(raw: &[u8], sender: Option<&str>) -> Option<Self> {
         // A local delivery starts with an mbox line.
         let raw = if raw.starts_with(b"From ") { raw.splitn(2, |&byte| byte == b'\n').nth(1)? } else { raw };
-        let message = MessageParser::default().parse(raw)?;
+        let safe = safe_to_parse(raw);
+        let message = match &safe {
+            Some(safe) => MessageParser::default().parse(safe)?,
+            None => MessageParser::default().parse_headers(&raw[..raw.len().min(HEAD_BYTES)])?,
+        };
         // The first of a name is the one that our own server added.
         let header = |name: &str| {
             message.headers_raw().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
@@ -55,7 +64,11 @@ impl Message {
         let subject = Source::new(message.subject().unwrap_or_default()).without_passwords();
         let subject: String = subject.text().replace(char::is_control, " ").chars().take(MAX_SUBJECT_CHARS).collect();
 
-        let items = items(&message, &subject);
+        let texts = texts(&message);
+        let decoded_lines: usize =
+            texts.files.iter().chain([&texts.typed]).map(|text| count_lines(text.text().as_bytes())).sum();
+        let is_too_long = safe.is_none() || decoded_lines > MAX_LINES;
+        let items = if is_too_long { Vec::new() } else { items(&texts, &subject) };
         // Passwords are left out, or the digest would be a quick way to guess at them.
         let sources = items.iter().map(|item| item.source.without_passwords());
         let mut digest = Sha256::new();
@@ -75,6 +88,7 @@ impl Message {
             },
             items,
             has_redcode: has_redcode(&message),
+            is_too_long,
         })
     }
 }
@@ -100,8 +114,7 @@ fn references(message: &mail_parser::Message) -> Vec<String> {
     ids[ids.len().saturating_sub(MAX_REFERENCES)..].to_vec()
 }
 
-fn items(message: &mail_parser::Message, subject: &str) -> Vec<Item> {
-    let texts = texts(message);
+fn items(texts: &Texts, subject: &str) -> Vec<Item> {
     let files: Vec<Source> = texts.files.iter().flat_map(Source::warriors).collect();
     let squashed = |source: &Source| source.text().split_whitespace().collect::<String>();
     let attached: std::collections::HashSet<String> = files.iter().map(squashed).collect();

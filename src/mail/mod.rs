@@ -8,6 +8,7 @@ mod body;
 mod courier;
 mod extract;
 mod html;
+mod limits;
 mod message;
 mod orders;
 mod report;

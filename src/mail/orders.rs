@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::limits::{MAX_LINES, MAX_PARTS};
 use super::message::{Item, Message};
 use super::report;
 use super::wrapping::broken_line;
@@ -47,11 +48,14 @@ impl Order {
 }
 
 /// When this succeeds, the message is on disk or has been before.
-pub async fn receive(service: &Service, Message { envelope, items, has_redcode }: Message) -> Result<()> {
+pub async fn receive(service: &Service, message: Message) -> Result<()> {
+    let Message { envelope, items, has_redcode, is_too_long } = message;
     let Some(mut delivery) = service.deliver(envelope).await? else { return Ok(()) };
     let warriors = items.iter().filter(|item| item.is_warrior).count();
-    if warriors > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
-        let refusal = format!("A message may hold at most {MAX_ITEMS} warriors. None was entered.");
+    if is_too_long || warriors > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
+        let refusal = format!(
+            "A message may hold at most {MAX_ITEMS} warriors, {MAX_PARTS} parts and {MAX_LINES} lines. Nothing was done."
+        );
         return delivery.commit(|_| Some(refusal)).await;
     }
     let orders = orders_of(service, items);

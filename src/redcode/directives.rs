@@ -69,6 +69,10 @@ impl Line<'_> {
     pub fn is_hill_command(&self) -> bool {
         Command::of(*self).is_some()
     }
+
+    pub fn shows_source(&self) -> bool {
+        Command::of(*self) == Some(Command::ShowSource)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,6 +6,7 @@ use super::lines::{Line, Part};
 use super::password::Secret;
 use super::read::{ANONYMOUS, UNKNOWN};
 use super::source::{Source, has_lost_bytes};
+use super::token::Keyword;
 use super::{Assembly, Code};
 
 /// For a line that seems to hold a password, and is not read as one.
@@ -15,6 +16,8 @@ pub const SAVE_AS_UTF_8: &str = "Save the file as UTF-8, or retype the line.";
 /// An assembled source, as a hill reads it.
 pub struct Entry<'a> {
     lines: Vec<Line<'a>>,
+    /// The place of the first line that may say who the warrior is. Any before it are another warrior's.
+    start: usize,
     pub code: Code,
     pub directives: Directives,
     assembler_warnings: Diagnostics,
@@ -24,8 +27,10 @@ impl<'a> Entry<'a> {
     /// `assembly` is that of `source` without its passwords.
     pub fn new(source: &'a Source, assembly: Assembly) -> Self {
         let lines = assembly.lines(source);
-        let directives = Directives::of_lines(lines.iter().copied());
-        Self { lines, code: assembly.warrior.code, directives, assembler_warnings: assembly.warnings }
+        let above = &lines[..lines.partition_point(|line| line.part == Part::Above)];
+        let start = if is_warrior(above) { above.len() } else { 0 };
+        let directives = Directives::of_lines(lines[start..].iter().copied());
+        Self { lines, start, code: assembly.warrior.code, directives, assembler_warnings: assembly.warnings }
     }
 
     pub fn name(&self) -> &str {
@@ -44,23 +49,38 @@ impl<'a> Entry<'a> {
 
     /// The text in this part, if it has a `;name` and instructions, and so is a warrior of its own.
     pub fn other_warrior(&self, part: Part) -> Option<Source> {
-        let has_name = self.lines_in(part).any(|line| line.remark("name").is_some());
-        let has_code = self.lines_in(part).any(|line| line.looks_like_instruction());
-        (has_name && has_code).then(|| Source::of_lines(self.lines_in(part)))
+        let lines: Vec<Line> = self.lines_in(part).collect();
+        is_warrior(&lines).then(|| Source::of_lines(lines))
     }
 
-    /// Why it may not enter: each of these would give it to nobody, or to the wrong author, for good. `has_proof` says
-    /// that a password or a session came beside the source.
+    /// Whether it seems to be two warriors run together, one of which may be meant to stay secret.
+    pub fn has_second_name(&self) -> bool {
+        self.second_name().is_some()
+    }
+
+    /// Why it may not enter: each of these would cost a warrior or a secret for good. `has_proof` says that a password
+    /// or a session came beside the source.
     pub fn refusal(&self, has_proof: bool) -> Option<Diagnostic> {
         if let Some(line) = self.own_lines().find(has_garbled_password) {
             return Some(Diagnostic::error(line, "The password has bytes that are not UTF-8", SAVE_AS_UTF_8));
         }
-        if !has_proof && self.directives.password.is_none() {
-            return self.unread_password().map(Diagnostic::into_error);
+        let is_kill = |line: &Line| matches!(Command::of(*line), Some(Command::Kill(_)));
+        if let Some(line) = self.lines_in(Part::Warrior).filter(is_kill).find(is_garbled) {
+            return Some(Diagnostic::error(line, "The name to kill has bytes that are not UTF-8", SAVE_AS_UTF_8));
         }
-        let author = self.lines_with_remark("author").last()?;
-        let message = "The author's name has bytes that are not UTF-8";
-        is_garbled(&author).then(|| Diagnostic::error(author, message, SAVE_AS_UTF_8))
+        let mut opening =
+            self.lines_in(Part::Warrior).take_while(|line| !line.is_comment() && !line.looks_like_instruction());
+        if let Some(line) = opening.find(is_mail_header) {
+            return Some(Diagnostic::error(line, "This seems to be a mail header", "Remove it."));
+        }
+        let has_password = has_proof || self.directives.password.is_some();
+        self.unread_password().filter(|_| !has_password).map(Diagnostic::into_error)
+    }
+
+    /// The error for an `;author` line whose name is not fit to be claimed.
+    pub fn garbled_author(&self) -> Option<Diagnostic> {
+        let line = self.lines_with_remark("author").last().filter(is_garbled)?;
+        Some(Diagnostic::error(line, "The author's name has bytes that are not UTF-8", SAVE_AS_UTF_8))
     }
 
     /// The assembler's, and a word on each thing that is left out, not obeyed or garbled.
@@ -86,7 +106,11 @@ impl<'a> Entry<'a> {
             "A second warrior seems to start here, and is left out",
             "Send each warrior by itself.",
         );
-        let omissions = above.into_iter().chain(after_end).chain(next);
+        let joined = self.second_name().map(|line| {
+            let help = "They fight as one, and the source stays secret. Send each by itself, or remove a `;name` line.";
+            Diagnostic::warning(line, "A second warrior seems to start here, with no END above it", help)
+        });
+        let omissions = [above, joined, after_end, next].into_iter().flatten();
         Diagnostics(omissions.chain(self.ignored_commands()).collect())
     }
 
@@ -113,15 +137,25 @@ impl<'a> Entry<'a> {
 
     /// Those that may say who the warrior is.
     fn own_lines(&self) -> impl Iterator<Item = Line<'a>> {
-        self.lines.iter().copied().take_while(|line| line.part != Part::NextWarrior)
+        self.lines[self.start..].iter().copied().take_while(|line| line.part != Part::NextWarrior)
     }
 
     fn lines_with_remark(&self, word: &str) -> impl Iterator<Item = Line<'a>> {
         self.own_lines().filter(move |line| line.remark(word).is_some())
     }
 
+    /// A `;name` line between instructions, below another.
+    fn second_name(&self) -> Option<Line<'a>> {
+        let is_name = |line: &Line| line.command().is_some_and(|(word, _)| word == "name");
+        let mut lines = self.lines_in(Part::Warrior);
+        lines.find(is_name)?;
+        lines.find(Line::looks_like_instruction)?;
+        let second = lines.find(is_name)?;
+        lines.find(Line::looks_like_instruction).and(Some(second))
+    }
+
     fn omission(&self, part: Part, message: &str, help: &str) -> Option<Diagnostic> {
-        let is_obeyed = |line: &Line| part == Part::Above && is_identity(line);
+        let is_obeyed = |line: &Line| part == Part::Above && self.start == 0 && is_identity(line);
         let first = self.lines_in(part).find(|line| !is_own(line) && !line.is_blank() && !is_obeyed(line))?;
         Some(Diagnostic::warning(first, message, help))
     }
@@ -147,12 +181,8 @@ impl<'a> Entry<'a> {
         if self.directives.password.is_some() {
             return None;
         }
-        let line = self.lines_in(Part::NextWarrior).find(|line| line.secret().is_some())?;
-        Some(Diagnostic::warning(
-            line,
-            "This password is not in the first warrior",
-            "Put one below its `;author` line.",
-        ))
+        let line = self.lines.iter().copied().find(|line| line.secret().is_some())?;
+        Some(Diagnostic::warning(line, "This password is in another warrior", "Put one below its `;author` line."))
     }
 
     fn garbled_fields(&self) -> Vec<Diagnostic> {
@@ -176,6 +206,18 @@ fn is_own(line: &Line) -> bool {
         Part::AfterEnd => line.is_comment() || line.is_blank(),
         Part::Above | Part::NextWarrior => false,
     }
+}
+
+fn is_warrior(lines: &[Line]) -> bool {
+    lines.iter().any(|line| line.remark("name").is_some()) && lines.iter().any(Line::looks_like_instruction)
+}
+
+/// Such a line may assemble, as a row of labels.
+fn is_mail_header(line: &Line) -> bool {
+    let Some((name, value)) = line.code().split_once(": ") else { return false };
+    let first_word = value.split_whitespace().next();
+    ["From", "To", "Cc", "Subject", "Date"].contains(&name)
+        && first_word.is_some_and(|word| Keyword::of(word).is_none())
 }
 
 fn is_identity(line: &Line) -> bool {

@@ -2,7 +2,7 @@
 //! does, so that no two readers can disagree.
 
 use super::source::{Source, after_word, is_blank, is_word_part};
-use super::token::Keyword;
+use super::token::{Keyword, Pseudo};
 
 /// Where a line stands. [`Source::lines`] cannot tell `Skipped` and `AfterEnd` from `Warrior`: that takes
 /// [`Assembly::lines`](super::Assembly::lines), since macros and the hill's settings have a say.
@@ -99,6 +99,11 @@ impl<'a> Line<'a> {
         Some((word.to_ascii_lowercase(), value.trim()))
     }
 
+    /// Whether it looks like an END, with or without a label. It is for text that the assembler has not read.
+    pub fn looks_like_end(&self) -> bool {
+        self.code().split_whitespace().take(2).any(|word| Keyword::of(word) == Some(Keyword::Pseudo(Pseudo::End)))
+    }
+
     /// Whether it looks like `top mov.i 0, 1`, and not like `please add my warrior`. It is for text that the assembler
     /// has not read.
     pub fn looks_like_instruction(&self) -> bool {
@@ -175,6 +180,18 @@ impl Source {
     }
 }
 
+/// Whether the lines after a warrior's END belong to another: they have code, or they name anew what is followed by a
+/// `;redcode` line.
+fn starts_next_warrior(lines: &[Line], is_after_end: impl Fn(&Line) -> bool) -> bool {
+    let first = lines.iter().filter(|line| line.part != Part::NextWarrior);
+    let (after_end, up_to_end): (Vec<&Line>, Vec<&Line>) = first.partition(|line| is_after_end(line));
+    let has_remark = |lines: &[&Line], word| lines.iter().any(|line| line.remark(word).is_some());
+    let is_repeated = |word| has_remark(&up_to_end, word) && has_remark(&after_end, word);
+    let has_second_marker = lines.last().is_some_and(|line| line.part == Part::NextWarrior);
+    after_end.iter().any(|line| line.looks_like_instruction())
+        || has_second_marker && (is_repeated("name") || is_repeated("author"))
+}
+
 /// How the assembler went through a source.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Route {
@@ -189,8 +206,7 @@ impl Route {
     pub fn lines<'a>(&self, source: &'a Source) -> Vec<Line<'a>> {
         let mut lines: Vec<Line> = source.lines().collect();
         let is_after_end = |line: &Line| line.part == Part::Warrior && self.end.is_some_and(|end| line.number > end);
-        // With more code after the END, the comments there belong to that.
-        let has_next_warrior = lines.iter().any(|line| is_after_end(line) && line.looks_like_instruction());
+        let has_next_warrior = starts_next_warrior(&lines, is_after_end);
         for line in &mut lines {
             if is_after_end(line) {
                 line.part = if has_next_warrior { Part::NextWarrior } else { Part::AfterEnd };

@@ -4,8 +4,10 @@ use super::lines::Line;
 use super::source::{Source, has_lost_bytes, is_blank};
 use super::token::Keyword;
 
-/// What people write for `password`. Each may have `new` before it. `pass` is not one: a core clear has passes.
-const SPELLINGS: [&str; 7] = ["password", "passwd", "passwort", "passphrase", "pasword", "passwrd", "pwd"];
+/// What people write for `password`, beside that word with one slip. Each may have `new` before it.
+const SPELLINGS: [&str; 3] = ["passwd", "passphrase", "pwd"];
+/// These are ordinary words too, as in "first pass", so they count only as a command with one word after it.
+const SHORT_SPELLINGS: [&str; 2] = ["pass", "pw"];
 
 /// A password, which nothing prints.
 #[derive(Clone, PartialEq, Eq, serde::Deserialize)]
@@ -80,30 +82,51 @@ impl Source {
 }
 
 fn secret_start(line: &str) -> Option<usize> {
-    if lacks_only_its_semicolon(line) {
+    if lacks_its_semicolon(line) || is_one_command_and_value(line) {
         return Some(0);
     }
     let mut semicolons = line.match_indices(';').map(|(at, _)| at);
-    semicolons.find(|&at| after_spelling(&line[at + 1..]).is_some())
+    semicolons.find(|&at| is_spelling(first_word(&line[at + 1..]).0))
 }
 
-/// Such as `password hunter2`, which would assemble as two labels.
-fn lacks_only_its_semicolon(line: &str) -> bool {
-    let Some(rest) = after_spelling(line) else { return false };
-    let value = rest.split(';').next().unwrap_or_default();
-    let has_separator = value.trim_start().starts_with([':', '=']);
+/// Such as `password hunter2`, which would assemble as two labels, or `:password hunter2`.
+fn lacks_its_semicolon(line: &str) -> bool {
+    let code = line.split(';').next().unwrap_or_default();
+    let (word, value) = first_word(code.trim_start_matches([' ', '\t', ':', '#', '/', '\'']));
+    // `pwd` could well be a label.
+    if word.len() <= "pwd".len() || !is_spelling(word) || !value.starts_with([' ', '\t', ':', '=']) {
+        return false;
+    }
     let words: Vec<&str> = value.trim_start_matches([' ', '\t', ':', '=']).split_whitespace().collect();
     let is_keyword = |word: &&str| word.split('.').next().and_then(Keyword::of).is_some();
-    let has_value = if has_separator { !words.is_empty() } else { value.starts_with(is_blank) && words.len() == 1 };
-    has_value && !words.iter().any(is_keyword)
+    !words.is_empty() && !words.iter().any(is_keyword)
 }
 
-/// What follows, if `text` starts with some spelling of `password` that is not the start of a longer word.
-fn after_spelling(text: &str) -> Option<&str> {
+/// Such as `;pw hunter2`, or `;passwordhunter2` with its blank left out.
+fn is_one_command_and_value(line: &str) -> bool {
+    let Some(command) = line.strip_prefix(';').map(str::trim_end) else { return false };
+    let value = match command.split_once([' ', '\t', ':', '=']) {
+        Some((word, value)) => {
+            Some(value).filter(|_| SHORT_SPELLINGS.iter().any(|short| word.eq_ignore_ascii_case(short)))
+        }
+        None => after_prefix(command, "password"),
+    };
+    // A shorter one is more likely `;pass two`.
+    value.map(str::trim_start).is_some_and(|value| value.len() > 3 && !value.contains(is_blank))
+}
+
+/// The letters that a text starts with, past any blanks and any `new`, and what follows them.
+fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim_start_matches(is_blank);
     let text = after_prefix(text, "new").map_or(text, |rest| rest.trim_start_matches([' ', '-', '_']));
-    let rest = SPELLINGS.iter().find_map(|spelling| after_prefix(text, spelling))?;
-    (!rest.starts_with(|c: char| c.is_ascii_alphabetic())).then_some(rest)
+    text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()))
+}
+
+fn is_spelling(word: &str) -> bool {
+    let is_one_slip_away = (7..=9).contains(&word.len())
+        && !word.eq_ignore_ascii_case("passwords")
+        && strsim::osa_distance(&word.to_ascii_lowercase(), "password") <= 1;
+    is_one_slip_away || SPELLINGS.iter().any(|spelling| word.eq_ignore_ascii_case(spelling))
 }
 
 fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {

@@ -5,13 +5,13 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::error::{Error, Result};
-use super::secrets::{digest, new_secret};
 use super::sender::Sender;
 use super::submission::label;
 use super::viewer::Viewer;
 use super::{Service, passwords};
 use crate::hill::Reason;
 use crate::redcode::Password;
+use crate::store::secrets::{digest, new_secret};
 use crate::store::{StoredWarrior, Time, Token};
 
 pub const SESSION_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);

@@ -32,7 +32,7 @@ impl Folder {
         database.check().await.map_err(unsound)?;
         ensure!(
             has_log || !database.needs_its_log().await?,
-            "{} was copied from a server that had not stopped, and its latest changes are in a `-wal` file that is not \
+            "{} seems to be copied from a server that had not stopped, so its latest changes are in a `-wal` file that is not \
              beside it. Put that at {}, or use a file from `corehill admin backup`. To go on without those changes, \
              copy it to {} by hand",
             backup.display(),

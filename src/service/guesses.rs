@@ -74,7 +74,10 @@ fn wait_before(guess: &Guess, wrong: &[(Instant, Guess)]) -> Option<Duration> {
     if let Some(wait) = wait_for(PER_SENDER, &|old| old.sender == guess.sender) {
         return Some(wait);
     }
-    let is_alike = |old: &Guess| old.owner == guess.owner && !old.is_known && old.sender.is_forgeable() == is_forgeable;
+    // The web, mail with a link and other mail are counted apart, so that guessers on one do not close another.
+    let way_in = |sender: &Sender| (sender.is_mail(), sender.is_forgeable());
+    let is_alike =
+        |old: &Guess| old.owner == guess.owner && !old.is_known && way_in(&old.sender) == way_in(&guess.sender);
     let wait = wait_for(PER_AUTHOR, &is_alike)?;
     if is_forgeable {
         return Some(wait);

@@ -9,12 +9,12 @@ use anyhow::ensure;
 use super::archive::Archive;
 use super::config::{Config, HillConfig};
 use super::keeper::Keeper;
-use super::secrets::digest;
 use super::submission::{new_challenge, read_entry};
 use super::{Error, Result, Service};
 use crate::hill::{Fighter, Rules};
-use crate::redcode::{Diagnostics, Part, Source};
+use crate::redcode::{Diagnostics, Line, Part, Source};
 use crate::store::NewChallenge;
+use crate::store::secrets::digest;
 
 /// An import keeps no more than this many in the queue, so that a player's challenge is not stuck behind it.
 const AHEAD: u32 = 8;
@@ -34,8 +34,21 @@ struct Found {
     omissions: Diagnostics,
 }
 
+/// A text that the assembler cannot part, cut after each END that has a `;name` below it.
+fn split_after_ends(text: &Source) -> Vec<Source> {
+    let lines: Vec<Line> = text.lines().collect();
+    let mut pieces: Vec<Vec<Line>> = Vec::new();
+    for piece in lines.split_inclusive(Line::looks_like_end) {
+        match pieces.last_mut() {
+            Some(last) if piece.iter().all(|line| line.remark("name").is_none()) => last.extend(piece),
+            _ => pieces.push(piece.to_vec()),
+        }
+    }
+    pieces.into_iter().map(Source::of_lines).collect()
+}
+
 /// All the warriors of a file, whether or not each has a `;redcode` line.
-fn warriors_in(file: &Source, hill: &str, rules: &Rules) -> Vec<Result<Found>> {
+fn warriors_in(file: &Source, hill: &str, rules: &Rules, is_public: bool) -> Vec<Result<Found>> {
     let mut warriors = Vec::new();
     let mut unread = file.warriors();
     unread.reverse();
@@ -43,7 +56,10 @@ fn warriors_in(file: &Source, hill: &str, rules: &Rules) -> Vec<Result<Found>> {
         let entry = match read_entry(rules, &source) {
             Ok(entry) => entry,
             Err(error) => {
-                warriors.push(Err(error));
+                match split_after_ends(&source) {
+                    pieces if pieces.len() > 1 => unread.extend(pieces.into_iter().rev()),
+                    _ => warriors.push(Err(error)),
+                }
                 continue;
             }
         };
@@ -52,7 +68,7 @@ fn warriors_in(file: &Source, hill: &str, rules: &Rules) -> Vec<Result<Found>> {
         unread.extend(others.into_iter().flatten());
         let omissions = if has_others { Diagnostics::default() } else { entry.omissions() };
         let digest = Some(digest(source.without_passwords().text()));
-        let challenge = new_challenge(hill, &entry, entry.author());
+        let challenge = new_challenge(hill, &entry, entry.author(), is_public);
         warriors.push(challenge.map(|challenge| Found { challenge: NewChallenge { digest, ..challenge }, omissions }));
     }
     warriors
@@ -77,13 +93,13 @@ impl Keeper {
         ensure!(!self.store.is_paused(hill).await?, "the hill is paused; resume it first");
         for (file, source) in archive {
             let warriors = match source {
-                Ok(source) => warriors_in(&source, hill, &rules),
+                Ok(source) => warriors_in(&source, hill, &rules, is_public),
                 Err(error) => vec![Err(Error::Invalid(error.to_string()))],
             };
             let mut outcomes = Vec::new();
             for warrior in warriors {
                 outcomes.push(match warrior {
-                    Ok(found) => self.enqueue_once(found, is_public).await?,
+                    Ok(found) => self.enqueue_once(found).await?,
                     Err(Error::Assembly(errors)) => Imported::Skipped(errors.to_string()),
                     Err(error) => Imported::Skipped(error.to_string()),
                 });
@@ -128,9 +144,8 @@ impl Keeper {
             .map(Some)
     }
 
-    async fn enqueue_once(&self, found: Found, is_public: bool) -> anyhow::Result<Imported> {
-        let Found { mut challenge, omissions } = found;
-        challenge.is_public |= is_public;
+    async fn enqueue_once(&self, found: Found) -> anyhow::Result<Imported> {
+        let Found { challenge, omissions } = found;
         let mut writing = self.store.write().await?;
         let outcome = match writing.imported(&challenge.hill, challenge.digest.as_deref()).await? {
             Some(number) => {

@@ -3,16 +3,16 @@
 use uuid::Uuid;
 
 use super::error::{Error, Result};
-use super::secrets::new_secret;
 use super::sender::{Evidence, Sender};
 use super::submission::{Prepared, Submission, kills};
 use super::viewer::{PasswordChecks, Viewer};
 use super::{Service, passwords};
 use crate::hill::{Named, Reason};
 use crate::redcode::{Diagnostics, Interest, Password};
+use crate::store::secrets::new_secret;
 use crate::store::{Letter, Recipient, Thread, Writing};
 
-/// So many authors have allowances of their own at one address. With no limit, a forger could flood it by using many.
+/// So many authors have replies of their own at one address. With no limit, a forger could flood it by using many.
 const AUTHORS_PER_ADDRESS: u32 = 3;
 
 /// Who a message is from, and how to know it again.
@@ -34,6 +34,8 @@ pub struct Delivery<'a> {
     service: &'a Service,
     envelope: Envelope,
     sender: Sender,
+    /// Picks the allowance of replies.
+    reply_evidence: Evidence,
     /// Each with the text that is to stand above its verdict.
     entries: Vec<(Prepared, Interest, String)>,
     password_checks: PasswordChecks,
@@ -62,6 +64,7 @@ impl Service {
             envelope,
             password_checks: PasswordChecks::new(&sender),
             sender,
+            reply_evidence: evidence,
             entries: Vec::new(),
             new_verifiers: Vec::new(),
             kills: Vec::new(),
@@ -80,10 +83,11 @@ impl Delivery<'_> {
         };
         let address = self.service.address_digest(&self.sender);
         let authors = self.service.store.first_authors_at(&address, AUTHORS_PER_ADDRESS).await?;
-        if let Sender::Mail(_, evidence @ Evidence::None) = &mut self.sender
-            && authors.contains(&viewer.owner)
-        {
+        if let Sender::Mail(_, evidence @ Evidence::None) = &mut self.sender {
             *evidence = Evidence::Password(viewer.owner);
+            if authors.contains(&viewer.owner) {
+                self.reply_evidence = *evidence;
+            }
         }
         Ok(())
     }
@@ -159,7 +163,7 @@ impl Delivery<'_> {
     }
 
     fn recipient(&self) -> Recipient {
-        Recipient { address: self.envelope.address.clone(), allowance: self.sender.evidence().allowance() }
+        Recipient { address: self.envelope.address.clone(), allowance: self.reply_evidence.allowance() }
     }
 
     /// Gives those that are refused.

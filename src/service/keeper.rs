@@ -20,6 +20,11 @@ impl Keeper {
         Ok(Self { store: folder.open().await?, folder })
     }
 
+    /// With no server running, this moves the changes from the log to the database's own file.
+    pub async fn close(self) {
+        self.store.close().await;
+    }
+
     pub(super) async fn rules(&self, hill: &str) -> anyhow::Result<Rules> {
         let known = self.store.hill_keys().await?.join(", ");
         self.store.rules(hill).await?.with_context(|| format!("there is no hill `{hill}`; the hills are: {known}"))

@@ -22,7 +22,6 @@ mod push_offs;
 mod referee;
 mod register;
 mod ring;
-mod secrets;
 mod sender;
 mod share;
 mod starters;
@@ -69,7 +68,6 @@ use crate::hill::{Fighter, Local};
 use crate::store::Store;
 pub use crate::store::{Challenge, Clock, Letter, Listed, Moment, Outcome, Outgoing, State, Thread, Time, Token, Turn};
 use limits::Limits;
-use secrets::DigestKey;
 
 pub struct Service {
     /// Where the public finds the server, if the keeper has said.
@@ -78,7 +76,6 @@ pub struct Service {
     pub proxies: Vec<IpNet>,
     folder: Folder,
     store: Store,
-    digest_key: DigestKey,
     fighter: Arc<dyn Fighter>,
     /// Rises whenever a hill's pages may have changed.
     edition: AtomicU64,
@@ -139,7 +136,6 @@ impl Service {
             fighter,
             edition: 0.into(),
             is_stopping: watch::Sender::new(false),
-            digest_key: DigestKey::new(store.secret()),
             store,
             rings,
             limits: Limits::new(&config.limits),

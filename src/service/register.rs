@@ -7,7 +7,10 @@ use super::config::HillConfig;
 use super::starters::{Starter, starters};
 use super::submission::{new_challenge, read_entry};
 use crate::hill::Rules;
-use crate::store::{Author, NewChallenge, Store};
+use crate::store::{Author, NewChallenge, Store, Tests};
+
+/// The files name no author, so that a player can start from one and send it as it is.
+const STARTERS_AUTHOR: &str = "corehill";
 
 /// `None` for a hill that nobody has challenged, which is as good as new.
 async fn rules_in_use(store: &Store, key: &str) -> anyhow::Result<Option<Rules>> {
@@ -49,6 +52,11 @@ async fn losses(store: &Store, key: &str, old: &Rules, new: &Rules) -> anyhow::R
     let members = store.members(key, store.clock(key, u32::MAX).await?).await?;
     let all = members.len();
     let mut losses = Vec::new();
+    let waiting = store.queue(key, Tests::Nobodys, u32::MAX).await?;
+    let waiting = waiting.iter().filter(|challenge| challenge.warrior.author != STARTERS_AUTHOR).count();
+    if let Some(slots) = fewer_slots.filter(|&slots| all <= slots && slots < all + waiting) {
+        losses.push(format!("{slots} slots are too few for its {all} members and the {waiting} challengers that wait"));
+    }
     if let Some(slots) = fewer_slots.filter(|&slots| slots < all) {
         losses.push(format!(
             "with {slots} slots, the next challenge would push off {} of its {all} members",
@@ -71,8 +79,7 @@ pub async fn register(store: &Store, config: &HillConfig) -> anyhow::Result<()> 
     writing.set_rules(&config.key, &config.rules).await?;
     if needs_starters {
         for Starter { source, .. } in starters(&config.rules) {
-            // The files name no author, so that a player can start from one and send it as it is.
-            let challenge = new_challenge(&config.key, &read_entry(&config.rules, &source)?, "corehill")?;
+            let challenge = new_challenge(&config.key, &read_entry(&config.rules, &source)?, STARTERS_AUTHOR, false)?;
             writing.enqueue(&NewChallenge { owner: Some(Author::PROJECT), ..challenge }).await?;
         }
     }

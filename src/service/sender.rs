@@ -51,7 +51,7 @@ impl Sender {
     pub(super) fn address(&self) -> String {
         match self {
             Self::Network(address) => address.to_string(),
-            Self::Mail(address, _) => format!("mail {address}"),
+            Self::Mail(address, _) => address.clone(),
         }
     }
 

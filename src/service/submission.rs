@@ -40,6 +40,8 @@ impl Submission {
 pub(super) struct Prepared {
     pub challenge: NewChallenge,
     pub password: Option<Password>,
+    /// Why the author's name cannot be claimed. An author who has it already may go on using it.
+    pub author_refusal: Option<Error>,
     /// Set once the password has been looked at.
     pub authorship: Authorship,
 }
@@ -78,7 +80,7 @@ pub(super) fn read_entry<'a>(rules: &Rules, source: &'a Source) -> Result<Entry<
 }
 
 /// What is stored of a warrior that belongs to nobody, and kills nothing.
-pub(super) fn new_challenge(hill: &str, entry: &Entry, author: &str) -> Result<NewChallenge> {
+pub(super) fn new_challenge(hill: &str, entry: &Entry, author: &str, is_public: bool) -> Result<NewChallenge> {
     let mut warnings = entry.warnings();
     let url = entry.directives.url.clone().filter(|url| is_link(url));
     if url != entry.directives.url {
@@ -96,7 +98,7 @@ pub(super) fn new_challenge(hill: &str, entry: &Entry, author: &str) -> Result<N
         source: entry.text(),
         strategy: entry.directives.strategy.join("\n"),
         url,
-        is_public: entry.directives.show_source == Some(true),
+        is_public: (is_public || entry.directives.show_source == Some(true)) && !entry.has_second_name(),
         is_test: false,
         kills: Vec::new(),
         warnings,
@@ -114,17 +116,18 @@ pub(super) fn prepare(hill: &str, rules: &Rules, submission: &Submission, is_mai
     }
     let author = submission.author.as_deref().unwrap_or(entry.author());
     let password = submission.password.clone().or(entry.directives.password.clone());
-    if has_lost_bytes(author) && (has_proof || password.is_some()) {
-        return Err(Error::Invalid(format!("The author's name has bytes that are not UTF-8. {SAVE_AS_UTF_8}")));
-    }
-    let mut challenge = new_challenge(hill, &entry, author)?;
-    challenge.is_public |= submission.is_public;
+    let author_refusal = (has_lost_bytes(author) && (has_proof || password.is_some())).then(|| {
+        let in_source = entry.garbled_author().filter(|_| submission.author.is_none());
+        let beside_it = Error::Invalid(format!("The author's name has bytes that are not UTF-8. {SAVE_AS_UTF_8}"));
+        in_source.map_or(beside_it, Error::Directive)
+    });
+    let mut challenge = new_challenge(hill, &entry, author, submission.is_public)?;
     challenge.is_test = submission.is_test || entry.directives.is_test;
     challenge.kills = kills(entry.directives.kills.iter().chain(&submission.kills))?;
     if !is_mail {
         challenge.warnings.0.extend(entry.mail_commands());
     }
-    Ok(Prepared { challenge, password, authorship: Authorship::Unproved })
+    Ok(Prepared { challenge, password, author_refusal, authorship: Authorship::Unproved })
 }
 
 fn is_link(url: &str) -> bool {
@@ -137,6 +140,9 @@ pub(super) fn kills<'a>(starts: impl Iterator<Item = &'a String>) -> Result<Vec<
     let kills: Vec<String> = shown.filter(|start| !start.is_empty()).unique().take(MAX_KILLS + 1).collect();
     if kills.len() > MAX_KILLS {
         return Err(Error::Invalid(format!("A warrior may come with at most {MAX_KILLS} ;kill lines.")));
+    }
+    if kills.iter().any(|start| has_lost_bytes(start)) {
+        return Err(Error::Invalid(format!("A name to kill has bytes that are not UTF-8. {SAVE_AS_UTF_8}")));
     }
     Ok(kills)
 }

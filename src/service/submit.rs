@@ -89,7 +89,7 @@ impl Service {
         let NewChallenge { hill, warrior, source, is_public, is_test, .. } = &prepared.challenge;
         let has_author = !matches!(prepared.authorship, Authorship::Unproved);
         let choices = format!("{is_public} {is_test} {has_author}");
-        self.digest_key.id(&[
+        self.store.digest_key().id(&[
             "form",
             &form_id.to_string(),
             hill,
@@ -101,7 +101,7 @@ impl Service {
     }
 
     pub(super) fn receipt(&self, challenge: Uuid) -> String {
-        self.digest_key.digest(&["receipt", &challenge.to_string()])
+        self.store.digest_key().digest(&["receipt", &challenge.to_string()])
     }
 
     /// The slow checks, which need no transaction: does it assemble, and whose is it?
@@ -171,12 +171,20 @@ impl Service {
         let key = submission.hill.clone().or_else(|| Directives::read(&submission.source).key);
         let ring = self.ring_for(key.as_deref())?.clone();
         let is_mail = sender.is_mail();
-        tokio::task::spawn_blocking(move || prepare(&ring.key, &ring.rules, &submission, is_mail)).await?
+        let mut prepared =
+            tokio::task::spawn_blocking(move || prepare(&ring.key, &ring.rules, &submission, is_mail)).await??;
+        if let Some(refusal) = prepared.author_refusal.take() {
+            let name = &prepared.challenge.warrior.author;
+            if self.store.author(name).await?.is_none_or(|author| author.name != *name) {
+                return Err(refusal);
+            }
+        }
+        Ok(prepared)
     }
 
     /// The checks that must hold at the moment of queueing, and the queueing. Gives the warrior's number.
     pub(super) async fn admit(&self, writing: &mut Writing, prepared: &mut Prepared, sender: &Sender) -> Result<i64> {
-        let queue_share = self.digest_key.digest(&["queue", &sender.address(), &sender.evidence().allowance()]);
+        let queue_share = self.store.digest_key().digest(&["queue", &sender.address(), &sender.evidence().allowance()]);
         let limit = self.limits.queued_per_sender;
         if writing.queued_by(&queue_share).await? >= limit {
             let reason = format!("You have {limit} challenges waiting already.");

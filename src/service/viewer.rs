@@ -4,10 +4,10 @@ use super::Service;
 use super::error::{Error, Result};
 use super::guesses::Guess;
 use super::passwords;
-use super::secrets::{DigestKey, digest};
 use super::sender::Sender;
 use crate::hill::{Entrant, Owner};
 use crate::redcode::Password;
+use crate::store::secrets::{DigestKey, digest};
 use crate::store::{Author, StoredWarrior, Writing};
 
 /// An author who has proved who they are. Only this module makes one.
@@ -139,7 +139,7 @@ impl Service {
 
     /// What is stored in place of a sender's address.
     pub(super) fn address_digest(&self, sender: &Sender) -> String {
-        self.digest_key.digest(&["address", &sender.address()])
+        self.store.digest_key().of_address(&sender.address())
     }
 
     async fn is_password_of(&self, author: &Author, password: &Password, sender: &Sender) -> Result<bool> {

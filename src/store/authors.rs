@@ -7,6 +7,8 @@ use uuid::Uuid;
 use super::{Result, Store, Time, Writing};
 use crate::hill::{Owner, is_same_author, is_spelt_alike, name_key, name_shape};
 
+/// Far longer than any name that can be claimed. Comparing names takes time.
+const MAX_NAME_BYTES: usize = 4096;
 /// For each author.
 const MAX_KNOWN_ADDRESSES: u32 = 20;
 
@@ -45,6 +47,9 @@ pub struct Token {
 
 /// A name may be the same as those of two authors, as `lan` is. It then means the one that it is nearest to.
 async fn author_by_name(database: impl SqliteExecutor<'_>, name: &str) -> Result<Option<Author>> {
+    if name.len() > MAX_NAME_BYTES {
+        return Ok(None);
+    }
     let candidates = query_as("SELECT * FROM authors WHERE key = ? OR shape = ? ORDER BY number");
     let candidates: Vec<Author> = candidates.bind(name_key(name)).bind(name_shape(name)).fetch_all(database).await?;
     let differences = |author: &Author| {

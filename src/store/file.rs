@@ -36,11 +36,15 @@ impl DatabaseFile {
         Ok(applied < MIGRATIONS.iter().count() as i64)
     }
 
-    /// Whether a server was writing to it, and so had its latest changes in a `-wal` file.
+    /// Whether a server may have been writing to it, and so had its latest changes in a `-wal` file.
     pub async fn needs_its_log(&mut self) -> Result<bool> {
         let journal: String = query_scalar("PRAGMA journal_mode").fetch_one(&mut self.0).await?;
-        if journal != "wal" || !self.has_table("server").await? {
+        if journal != "wal" {
             return Ok(false);
+        }
+        // The second format does not say.
+        if !self.has_table("server").await? {
+            return Ok(true);
         }
         query_scalar("SELECT EXISTS (SELECT 1 FROM server WHERE is_running)").fetch_one(&mut self.0).await
     }

@@ -8,6 +8,7 @@ mod hills;
 mod history;
 mod mail;
 mod results;
+pub mod secrets;
 mod upgrade;
 mod warriors;
 
@@ -28,6 +29,8 @@ pub use mail::{Follower, Letter, Outgoing, Recipient, Thread};
 pub use results::Outcome;
 pub use warriors::{Listed, StoredWarrior};
 
+use secrets::DigestKey;
+
 pub type Error = sqlx::Error;
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -38,7 +41,7 @@ static MIGRATIONS: Migrator = sqlx::migrate!();
 pub struct Store {
     writer: SqlitePool,
     readers: SqlitePool,
-    secret: Vec<u8>,
+    digest_key: DigestKey,
 }
 
 /// Changes that are stored together or not at all.
@@ -66,20 +69,19 @@ impl Store {
         let writer = writer.connect_with(writing).await?;
         MIGRATIONS.run(&writer).await?;
         let readers = pool(READERS).connect_lazy_with(options.read_only(true));
-        let mut store = Self { writer, readers, secret: Vec::new() };
-        let mut writing = store.write().await?;
-        store.secret = writing.finish_upgrade().await?;
+        let mut writing = Writing::begin(&writer).await?;
+        let digest_key = writing.finish_upgrade().await?;
         writing.commit().await?;
-        Ok(store)
+        Ok(Self { writer, readers, digest_key })
     }
 
-    /// Random bytes that stay the same for the life of the database.
-    pub fn secret(&self) -> &[u8] {
-        &self.secret
+    /// It stays the same for the life of the database.
+    pub fn digest_key(&self) -> &DigestKey {
+        &self.digest_key
     }
 
     pub async fn write(&self) -> Result<Writing> {
-        Ok(Writing(self.writer.begin_with("BEGIN IMMEDIATE").await?))
+        Writing::begin(&self.writer).await
     }
 
     pub async fn ping(&self) -> Result<()> {
@@ -99,6 +101,10 @@ impl Store {
 }
 
 impl Writing {
+    async fn begin(writer: &SqlitePool) -> Result<Self> {
+        writer.begin_with("BEGIN IMMEDIATE").await.map(Self)
+    }
+
     pub async fn commit(self) -> Result<()> {
         self.0.commit().await
     }

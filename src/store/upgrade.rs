@@ -2,22 +2,41 @@
 
 use sqlx::{query, query_as, query_scalar};
 
-use super::{Error, Result, Writing};
-use crate::hill::name_shape;
+use super::secrets::{DigestKey, digest, new_secret};
+use super::{Result, Writing};
+use crate::hill::{Owner, name_shape};
 use crate::redcode::Source;
 
+fn without_passwords(text: &str) -> String {
+    Source::new(text).without_passwords().text().to_owned()
+}
+
 impl Writing {
-    /// Gives the server's secret.
-    pub(super) async fn finish_upgrade(&mut self) -> Result<Vec<u8>> {
-        if let Some(secret) = query_scalar("SELECT secret FROM server").fetch_optional(&mut *self.0).await? {
-            return Ok(secret);
+    pub(super) async fn finish_upgrade(&mut self) -> Result<DigestKey> {
+        let secret: Option<Vec<u8>> = query_scalar("SELECT secret FROM server").fetch_optional(&mut *self.0).await?;
+        if let Some(secret) = secret {
+            return Ok(DigestKey::new(&secret));
         }
-        self.add_name_shapes().await?;
-        self.cut_out_passwords().await?;
-        let mut secret = vec![0; 32];
-        getrandom::fill(&mut secret).map_err(|error| Error::Io(std::io::Error::other(error.to_string())))?;
+        let secret = new_secret().into_bytes();
         query("INSERT INTO server VALUES (?, false)").bind(&secret).execute(&mut *self.0).await?;
-        Ok(secret)
+        let key = DigestKey::new(&secret);
+        self.add_name_shapes().await?;
+        self.add_known_mail_addresses(&key).await?;
+        self.cut_out_passwords().await?;
+        Ok(key)
+    }
+
+    /// A warrior with an owner came with that author's password.
+    async fn add_known_mail_addresses(&mut self, key: &DigestKey) -> Result<()> {
+        let senders = query_as(
+            "SELECT w.owner, f.address FROM followers f JOIN warriors w ON w.number = f.warrior
+             WHERE w.owner IS NOT NULL ORDER BY w.number",
+        );
+        let senders: Vec<(i64, String)> = senders.fetch_all(&mut *self.0).await?;
+        for (owner, address) in senders {
+            self.add_known_address(Owner(owner), &key.of_address(&address.to_lowercase())).await?;
+        }
+        Ok(())
     }
 
     async fn add_name_shapes(&mut self) -> Result<()> {
@@ -31,22 +50,47 @@ impl Writing {
 
     /// The second format kept those that were misspelt, such as `;passwd`.
     async fn cut_out_passwords(&mut self) -> Result<()> {
-        let suspects = query_scalar("SELECT number FROM warriors WHERE source LIKE '%pas%' OR source LIKE '%pwd%'");
-        let numbers: Vec<i64> = suspects.fetch_all(&mut *self.0).await?;
-        let cut = |text: &str| Source::new(text).without_passwords().text().to_owned();
+        let numbers: Vec<i64> = query_scalar("SELECT number FROM warriors").fetch_all(&mut *self.0).await?;
         for number in numbers {
-            let texts = query_as("SELECT source, strategy, url FROM warriors WHERE number = ?").bind(number);
-            let (source, strategy, url): (String, String, Option<String>) = texts.fetch_one(&mut *self.0).await?;
-            if cut(&source) == source {
+            let texts =
+                query_as("SELECT source, strategy, url, name, author FROM warriors WHERE number = ?").bind(number);
+            let (source, strategy, url, name, author): (String, String, Option<String>, String, String) =
+                texts.fetch_one(&mut *self.0).await?;
+            let clean_source = without_passwords(&source);
+            if clean_source == source {
                 continue;
             }
             query("UPDATE warriors SET source = ?, strategy = ?, url = ? WHERE number = ?")
-                .bind(cut(&source))
-                .bind(cut(&strategy))
-                .bind(url.as_deref().map(cut))
+                .bind(&clean_source)
+                .bind(without_passwords(&strategy))
+                .bind(url.as_deref().map(without_passwords))
                 .bind(number)
                 .execute(&mut *self.0)
                 .await?;
+            // So that an import still knows it.
+            let update = query("UPDATE OR IGNORE warriors SET digest = ? WHERE number = ? AND digest IS NOT NULL");
+            update.bind(digest(&clean_source)).bind(number).execute(&mut *self.0).await?;
+            self.cut_password_from_name(&name).await?;
+            self.cut_password_from_name(&author).await?;
+        }
+        Ok(())
+    }
+
+    /// Of a warrior or an author, such as `Al ;passwd hunter2`. Verdicts and departures have copies of it.
+    async fn cut_password_from_name(&mut self, name: &str) -> Result<()> {
+        let clean = without_passwords(name);
+        // Only a comment is cut off, so that a warrior named `Password cracker` keeps its name.
+        if clean == name || clean.trim().is_empty() {
+            return Ok(());
+        }
+        for statement in [
+            "UPDATE warriors SET name = ?2 WHERE name = ?1",
+            "UPDATE warriors SET author = ?2 WHERE author = ?1 AND owner IS NULL",
+            "UPDATE challenges SET verdict = replace(verdict, json_quote(?1), json_quote(?2)) WHERE instr(verdict, json_quote(?1))",
+            "UPDATE turns SET departures = replace(departures, json_quote(?1), json_quote(?2)) WHERE instr(departures, json_quote(?1))",
+            "UPDATE seats SET departure = replace(departure, json_quote(?1), json_quote(?2)) WHERE instr(departure, json_quote(?1))",
+        ] {
+            query(statement).bind(name).bind(clean.trim_end()).execute(&mut *self.0).await?;
         }
         Ok(())
     }

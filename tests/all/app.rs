@@ -78,10 +78,14 @@ impl App {
         Self { router, service, data }
     }
 
-    pub async fn restart(self, config: &str) -> Self {
+    /// Gives the data folder.
+    pub async fn stop(self) -> TempDir {
         self.service.close().await;
-        drop((self.service, self.router));
-        Self::open(self.data, config).await
+        self.data
+    }
+
+    pub async fn restart(self, config: &str) -> Self {
+        Self::open(self.stop().await, config).await
     }
 
     pub async fn send(&self, request: Builder, body: impl Into<Body>) -> Reply {

@@ -112,6 +112,8 @@ async fn an_upgrade_cuts_out_stored_passwords_and_waits_for_the_old_server_to_st
     let database = data.path().join("corehill.sqlite");
     std::fs::copy("tests/data/stored/format-2/corehill.sqlite", &database).unwrap();
     let leak = "UPDATE warriors SET source = source || char(10) || ';passwd hunter2';
+                UPDATE warriors SET name = 'Imp ;passwd hunter2' WHERE number = 1;
+                INSERT INTO authors (key, name, verifier) SELECT 'ren', 'Ren\u{fffd}', verifier FROM authors WHERE name = 'Ann';
                 UPDATE challenges SET sender = '192.0.2.1' WHERE state = 'queued'";
     execute(&database, leak).await;
 
@@ -129,4 +131,19 @@ async fn an_upgrade_cuts_out_stored_passwords_and_waits_for_the_old_server_to_st
     let app = App::open(data, NANO).await;
     assert!(!app.has_stored("hunter2"));
     assert!(!app.has_stored("192.0.2.1"));
+    app.submit("nano", ";author Ren\u{fffd}\n;password sample\njmp 0").await.says(202, "");
+}
+
+#[tokio::test]
+async fn a_start_without_its_config_leaves_the_letters_waiting() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = tempfile::tempdir_in(folder.path()).unwrap();
+    let app = App::open(data, crate::mail::CONFIG).await;
+    app.mail(crate::mail::message("ann@example.org", "", ";help")).await;
+    let data = app.stop().await;
+    let server = Server::start_with(folder.path(), "[hills.nano]", &format!("--data {}", data.path().display()));
+    server.verdict(&server.submit("nano", "jmp 0"));
+    drop(server);
+    assert!(std::fs::read_to_string(folder.path().join("log")).unwrap().contains("letters wait"));
+    assert_eq!(App::open(data, NANO).await.sent().await.len(), 1);
 }

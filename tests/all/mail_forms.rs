@@ -191,3 +191,37 @@ fn from_html_after_thousands_of_quote_marks() {
     let preamble = format!("<p>{}</p>{}", "a".repeat(600_000), "<a type=cite>".repeat(44_000));
     gives_the_warrior("text/html", &(preamble + &html_lines("<div>", "</div>", "<br>")));
 }
+
+#[tokio::test]
+async fn no_shape_of_message_brings_the_server_down() {
+    let app = App::new(CONFIG).await;
+    let parameters: String = (0..100_000).map(|number| format!(";a{number}*1=b")).collect();
+    let nested = |depth| "Content-Type:message/global\n\n".repeat(depth);
+    let encoded = |kind: &str, body: &str| {
+        let headers = format!("Content-Type: {kind}\nContent-Transfer-Encoding: base64\n");
+        message("ann@example.org", &headers, &BASE64.encode(body))
+    };
+    for (raw, answers) in [
+        (message("ann@example.org", "Content-Type: message/rfc822\n", &nested(90_000)), 1),
+        (message("ann@example.org", &format!("Content-Type: text/plain{parameters}\n"), ""), 1),
+        (encoded("message/rfc822", &nested(200_000)), 0),
+        (encoded("message/rfc822", &nested(200_000)).replace("Content-Type", "Content - Type "), 0),
+        (encoded("MESSAGE/\n (a comment) Global", &nested(200_000)), 0),
+        (message("ann@example.org", "", &";\n".repeat(300_000)), 1),
+        (encoded("text/plain", &";\n".repeat(300_000)), 1),
+    ] {
+        app.mail(raw).await.says(200, "stored");
+        let sent = app.sent().await;
+        assert_eq!(sent.len(), answers);
+        assert!(sent.iter().all(|sent| sent.text.contains("200000 lines")));
+    }
+}
+
+#[tokio::test]
+async fn a_message_that_is_attached_is_not_read() {
+    let app = App::new(CONFIG).await;
+    let forwarded = format!("From: bob@example.org\n\n{}", source());
+    let body = parts(&[("text/plain", "Look at this."), ("message/rfc822", &forwarded)]);
+    app.mail(message("ann@example.org", "Content-Type: multipart/mixed; boundary=edge\n", &body)).await;
+    assert!(app.sent().await[0].text.contains("forwarded text is not read"));
+}

@@ -159,3 +159,13 @@ fn an_unlimited_hill_is_not_served_without_its_config() {
     assert_eq!(status, 1);
     assert!(errors.contains("Is --config missing?"), "{errors}");
 }
+
+#[tokio::test]
+async fn a_start_counts_the_challengers_that_wait() {
+    let app = App::new("[hills.nano]\nunlimited = true").await;
+    app.enter("nano", "jmp 0").await;
+    app.submit("nano", "jmp 0").await;
+    let data = app.stop().await;
+    let refusal = Service::open(data.path(), &Config::parse("[hills.nano]\nslots = 1").unwrap()).await.err().unwrap();
+    assert!(format!("{refusal:#}").contains("too few for its 1 members and the 1 challengers"), "{refusal:#}");
+}

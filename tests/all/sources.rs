@@ -128,9 +128,19 @@ fn an_import_takes_every_warrior_of_a_file() {
     let mut names: Vec<&str> = hill["warriors"].as_array().unwrap().iter().map(|row| text(&row["name"])).collect();
     names.sort();
     assert_eq!(names, ["A", "B", "C", "D"]);
+
+    std::fs::write(folder.path().join("all.red"), ";name Bad\nmov 0\nend\n;name E\njmp 0\nend\n;name F\njmp 0")
+        .unwrap();
+    assert_eq!(output(&import), "2 entered, 0 imported before, 1 skipped\n");
 }
 
-const MISSPELT: [&str; 12] = [
+const MISSPELT: [&str; 18] = [
+    "password my own hunter2",
+    ":password hunter2",
+    ";passwordhunter2",
+    ";passowrd hunter2",
+    ";pw hunter2",
+    ";pass hunter2",
     ";password: hunter2",
     ";password=hunter2",
     "; password hunter2",
@@ -277,4 +287,35 @@ async fn typed_commands_speak_for_their_own_warrior_only() {
     app.answer(&format!(";kill Imp\n{IMP}end\n\nAnn\n;show source\n")).await;
     assert_eq!(public().await, 1);
     assert_eq!(app.names("nano").await, ["Imp"]);
+}
+
+#[tokio::test]
+async fn a_typed_show_between_two_warriors_publishes_neither() {
+    let app = App::new(CONFIG).await;
+    for end in ["end\n", ""] {
+        app.mail(message("ann@example.org", "", &format!("{IMP}{end}This one is public:\n;show source\n{IMP}"))).await;
+    }
+    assert_eq!(app.sent().await.len(), 4);
+    assert!(!app.get("/api/authors/Ann").await.text.contains(r#""is_public":true"#));
+}
+
+#[tokio::test]
+async fn a_neighbour_lends_a_warrior_neither_its_name_nor_its_secrecy() {
+    let app = App::new(NANO).await;
+    let joined = app.submit("nano", ";name Open\n;show source\nmov 0, 1\n;name Secret\njmp 0").await;
+    assert_eq!(app.warrior_of(&joined.says(202, "with no END above it").json()).await["is_public"], false);
+
+    let below =
+        app.enter("nano", &format!(";redcode\n{}end\n;name Other\n;author Bo\n;redcode\ndat 0", by_ann("Mine"))).await;
+    assert_eq!(below["name"], "Mine");
+    assert_eq!(below["author"], "Ann");
+    let above = ";name Other\n;author Cy\ndat 0\n;redcode\n;password hunter2\njmp 0";
+    app.submit("nano", above).await.says(422, "A password needs a name");
+    app.submit("nano", "Subject: my plan\n\n;show source\njmp 0").await.says(422, "a mail header");
+}
+
+#[tokio::test]
+async fn a_garbled_kill_is_refused() {
+    let app = App::new(NANO).await;
+    app.submit_bytes(&latin_line(";kill É")).await.says(422, "line 2, column 1: The name to kill");
 }

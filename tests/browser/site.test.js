@@ -221,6 +221,6 @@ test("a form whose session has ended keeps its text, and enters nothing", async 
   assert.equal(await page.inputValue("#source"), ";name Late\njmp 0");
   await page.fill("#password", "a secret");
   await page.getByRole("button", { name: "Submit" }).click();
-  await page.getByText("By Di").waitFor();
+  await page.getByText("By Di · sent").waitFor();
   await context.close();
 });

@@ -6,21 +6,25 @@ use anyhow::{Context, ensure};
 
 use crate::redcode::MAX_WARRIORS;
 
-/// Option files inside one another.
-const MAX_DEPTH: usize = 10;
+/// For one command, however they name one another.
+const MAX_OPTION_FILES: usize = 100;
 
 /// Replaces `-@ FILE` by the words in that file, and `3-` by `- - -`.
-pub fn expand(arguments: impl IntoIterator<Item = OsString>, depth: usize) -> anyhow::Result<Vec<OsString>> {
+pub fn expand(arguments: impl IntoIterator<Item = OsString>, files_read: &mut usize) -> anyhow::Result<Vec<OsString>> {
     let mut arguments = arguments.into_iter();
     let mut expanded = Vec::new();
     while let Some(argument) = arguments.next() {
         let text = argument.to_str().unwrap_or_default();
         if let Some(flags) = text.strip_suffix('@').filter(|flags| flags.starts_with('-')) {
-            ensure!(depth < MAX_DEPTH, "option files name each other over {MAX_DEPTH} deep");
+            *files_read += 1;
+            ensure!(
+                *files_read <= MAX_OPTION_FILES,
+                "there are over {MAX_OPTION_FILES} option files; does one name itself?"
+            );
             expanded.extend((flags != "-").then(|| flags.into()));
             let file = arguments.next().context("-@ needs a file")?;
             let words = words(&file).with_context(|| format!("cannot read options from {}", file.display()))?;
-            expanded.extend(expand(words, depth + 1)?);
+            expanded.extend(expand(words, files_read)?);
         } else if let Some(count @ 1..=MAX_WARRIORS) = text.strip_suffix('-').and_then(|count| count.parse().ok()) {
             expanded.extend(std::iter::repeat_n("-".into(), count));
         } else {

@@ -46,7 +46,8 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
 }
 
 fn fight(arguments: impl Iterator<Item = OsString>) -> Result<(), Stop> {
-    let options = Options::parse_from(std::iter::once("corehill mars".into()).chain(arguments::expand(arguments, 0)?));
+    let options =
+        Options::parse_from(std::iter::once("corehill mars".into()).chain(arguments::expand(arguments, &mut 0)?));
     let (settings, rounds, placement) = (options.settings(), options.rounds(), options.placement()?);
     let points = options.score_formula.points(options.files.len())?;
     let warriors = load(&options)?;

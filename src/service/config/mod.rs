@@ -54,6 +54,13 @@ pub struct MailConfig {
     pub timeout_seconds: Option<NonZeroU32>,
 }
 
+impl MailConfig {
+    /// Whether mail can come in, or has a way out.
+    pub fn is_on(&self) -> bool {
+        self.secret.is_some() || self.smtp.is_some() || self.sendmail.is_some()
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {

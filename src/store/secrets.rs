@@ -14,6 +14,7 @@ pub fn digest(secret: &str) -> Vec<u8> {
 }
 
 /// Makes digests that nobody can make or check without the key.
+#[derive(Clone)]
 pub struct DigestKey(hmac::Key);
 
 impl DigestKey {
@@ -24,6 +25,11 @@ impl DigestKey {
     /// In hexadecimal. The first of `parts` should say what it is for.
     pub fn digest(&self, parts: &[&str]) -> String {
         hex::encode(self.sign(parts))
+    }
+
+    /// Of a network address, or of a mail address in lower case.
+    pub fn of_address(&self, address: &str) -> String {
+        self.digest(&["address", address])
     }
 
     pub fn id(&self, parts: &[&str]) -> Uuid {
