@@ -79,3 +79,11 @@ fn output_that_cannot_be_written_is_an_error() {
         assert!(!done.status.success() && String::from_utf8_lossy(&done.stderr).contains("cannot write the output"));
     }
 }
+
+#[test]
+fn option_files_that_name_each_other_are_bounded() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("loop.opt");
+    std::fs::write(&file, format!("-@ {}\n", file.display()).repeat(8)).unwrap();
+    assert!(corehill(&format!("mars -@ {}", file.display()), "").2.contains("over 100 option files"));
+}
