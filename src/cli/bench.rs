@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::files::Subject;
 use super::output::Format;
 use super::preset::PresetOptions;
 use super::{files, terminal};
-use crate::hill::{Cell, Column, Fighter, Local, Pairing, Schedule, Sheet, Urgency, Value, draw_seed};
+use crate::hill::{Column, Local, Row, Schedule, Sheet, Value};
+use crate::lab::{Outcome, Trial};
+use crate::redcode::Code;
 
 #[derive(clap::Args)]
 #[command(override_usage = "corehill bench <WARRIOR> --against <DIR>... [OPTIONS]")]
@@ -32,37 +35,47 @@ pub fn run(options: Options) -> anyhow::Result<()> {
     let warrior = assembly.warrior;
     let opponents = files::load(&options.against, &rules)?;
 
-    // Each opponent has placements of its own, so that their errors are independent.
-    let mut rng = fastrand::Rng::with_seed(options.seed);
-    let pairings: Vec<Pairing> = (opponents.iter())
-        .map(|opponent| Pairing {
-            challenger: &warrior.code,
-            opponent: &opponent.warrior.code,
-            seed: draw_seed(&mut rng),
-        })
-        .collect();
-    let bar = terminal::progress_bar(pairings.len());
-    let cells = Local.play(&rules.terms, &pairings, Urgency::Bulk, &|_, _| bar.inc(1))?;
+    let codes: Vec<Code> = opponents.iter().map(|opponent| opponent.warrior.code.clone()).collect();
+    let trial = Trial::new(&rules, &codes, &mut fastrand::Rng::with_seed(options.seed));
+    let bar = terminal::progress_bar(trial.groups().len());
+    let count_fight = || {
+        bar.inc(1);
+        true
+    };
+    let outcomes = trial.play(&[&warrior.code], &Local, &count_fight)?.concat();
     bar.finish_and_clear();
 
+    let is_melee = rules.melee.is_some();
     let is_exact = rules.terms.schedule == Schedule::EveryPlacement;
-    let margin = |cells: &[Cell]| if is_exact { 0.0 } else { Cell::margin_of_error(cells) };
-    let row = |names: [&str; 3], cells: &[Cell]| {
-        let total: Cell = cells.iter().copied().sum();
-        let mut values: Vec<Value> = names.map(|name| Value::Text(name.to_owned())).into();
-        values.extend([total.percent_score(), margin(cells)].map(|figure| Value::Figure(figure, 1)));
-        values.extend(<[u32; 3]>::from(total).map(|count| Value::Count(count.into())));
+    let margin = |outcomes: &[Outcome]| if is_exact { 0.0 } else { Outcome::margin_of_error(outcomes) };
+    let row = |names: Vec<String>, outcomes: &[Outcome]| -> Row {
+        let total: Outcome = outcomes.iter().sum();
+        let mut values: Vec<Value> = names.into_iter().map(Value::Text).collect();
+        values.extend([total.score(), margin(outcomes)].map(|figure| Value::Figure(figure, 1)));
+        values.extend(<[u32; 3]>::from(total.cell).map(|count| Value::Count(count.into())));
         values.into()
     };
-    let texts = ["Opponent", "Author", "File"].map(Column::text);
-    let columns = texts.into_iter().chain(["Score", "Margin", "Wins", "Losses", "Ties"].map(Column::number)).collect();
-    let rows = opponents.iter().zip(cells.chunks(1)).map(|(opponent, cell)| {
-        row([&opponent.warrior.name, &opponent.warrior.author, &opponent.file.to_string_lossy()], cell)
-    });
-    let mut sheet =
-        Sheet { title: format!("{} by {}, on {preset}", warrior.name, warrior.author), columns, rows: rows.collect() };
-    let score = cells.iter().copied().sum::<Cell>().percent_score();
-    let json = json!({ "name": warrior.name, "preset": preset, "score": score, "margin": margin(&cells), "opponents": sheet.to_json() });
-    sheet.rows.push(row(["Overall", "", ""], &cells));
+    let names = |group: &[usize]| {
+        if is_melee {
+            return vec![group.iter().map(|&place| &opponents[place].warrior.name).join(", ")];
+        }
+        let opponent = &opponents[group[0]];
+        vec![opponent.warrior.name.clone(), opponent.warrior.author.clone(), opponent.file.display().to_string()]
+    };
+    let mut columns = if is_melee {
+        vec![Column::prose("Opponents")]
+    } else {
+        ["Opponent", "Author", "File"].map(Column::text).into()
+    };
+    let mut overall = vec![String::new(); columns.len()];
+    overall[0] = "Overall".to_owned();
+    columns.extend(["Score", "Margin", "Wins", "Losses", "Ties"].map(Column::number));
+    let rows = trial.groups().zip(outcomes.chunks(1)).map(|(group, outcome)| row(names(group), outcome)).collect();
+    let mut sheet = Sheet { title: format!("{} by {}, on {preset}", warrior.name, warrior.author), columns, rows };
+
+    let score = outcomes.iter().sum::<Outcome>().score();
+    let mut json = json!({ "name": warrior.name, "preset": preset, "score": score, "margin": margin(&outcomes) });
+    json[if is_melee { "melees" } else { "opponents" }] = json!(sheet.to_json());
+    sheet.rows.push(row(overall, &outcomes));
     options.format.print(&[sheet], json)
 }

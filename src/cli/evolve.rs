@@ -8,10 +8,12 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::clock::Clock;
 use super::files;
 use super::fleet::FleetOptions;
 use super::search::{SearchOptions, codes};
 use super::terminal::print;
+use crate::lab::Interrupted;
 use crate::lab::evolve::{Breeding, Evolution, Individual, Judge, Population};
 use crate::redcode::{Listing, Settings};
 use crate::web::reports::progress_plot;
@@ -101,16 +103,25 @@ pub fn run(mut options: Options) -> anyhow::Result<()> {
     let (opponents, settings) = (search.opponents(&rules)?, *rules.settings());
     let founders = if options.from.is_empty() { Vec::new() } else { codes(&options.from, &rules)? };
     let out = search.out.clone().unwrap_or("evolved".into());
-    let plan = json!({"settings": rules.terms, "opponents": opponents, "from": founders, "fitness": fitness, "seed": seed, "breeding": breeding});
+    let mut plan = json!({"settings": rules.terms, "opponents": opponents, "from": founders, "fitness": fitness, "seed": seed, "breeding": breeding});
+    if let Some(formula) = &rules.melee {
+        plan["melee"] = json!(formula);
+    }
     let mut checkpoint = resume(&out, plan)?;
+    files::prepare_folder(&out)?;
 
     let fighter = options.fleet.fighter()?;
     let judge = Judge::new(&fitness, &rules, &opponents, seed, &*fighter)?;
     let evolution = Evolution { settings, breeding, seed, founders: &founders, judge };
     let key = search.preset.key("nano");
+    let clock = Clock::start(search.seconds)?;
     let mut saved = Instant::now();
     let steps = search.drive(checkpoint.population.steps, || {
-        evolution.step(&mut checkpoint.population)?;
+        // There is nothing to write until the first step has ended.
+        let is_first = checkpoint.population.steps == 0;
+        let goes_on = || !clock.is_cancelled() && (is_first || clock.is_within(1.0));
+        ensure!(goes_on(), Interrupted);
+        evolution.step(&mut checkpoint.population, &goes_on)?;
         if saved.elapsed() >= SAVE_EVERY {
             save(&out, &checkpoint, key, &settings)?;
             saved = Instant::now();

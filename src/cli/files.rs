@@ -56,6 +56,12 @@ pub fn write(file: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     write().with_context(|| format!("cannot write {}", file.display()))
 }
 
+/// Makes a folder, and finds out whether it takes files before any long work depends on that.
+pub fn prepare_folder(folder: &Path) -> anyhow::Result<()> {
+    let probe = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    probe.map(drop).with_context(|| format!("cannot write to {}; name another folder with --out", folder.display()))
+}
+
 pub struct Loaded {
     pub file: PathBuf,
     pub warrior: Warrior,

@@ -3,6 +3,7 @@
 mod admin;
 mod bench;
 mod client;
+mod clock;
 mod compose;
 mod data;
 mod evolve;

@@ -9,6 +9,7 @@ use super::files;
 use super::preset::PresetOptions;
 use super::terminal::complain;
 use crate::hill::Rules;
+use crate::lab::Interrupted;
 use crate::redcode::Code;
 
 /// How often progress is written where there is no terminal to draw on.
@@ -45,15 +46,20 @@ impl SearchOptions {
         codes(&self.against, rules)
     }
 
-    /// Calls `step`, which says how it stands or that it has ended, from step `first` on. Gives the steps in all.
+    /// Calls `step`, which says how it stands, from step `first` on until it ends or is interrupted. Gives the steps
+    /// in all.
     pub fn drive(&self, first: u64, mut step: impl FnMut() -> anyhow::Result<Option<String>>) -> anyhow::Result<u64> {
         let bar =
             ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")?);
-        let (start, mut logged, mut steps) = (Instant::now(), Instant::now(), first);
-        while self.steps.is_none_or(|most| steps < most)
-            && self.seconds.is_none_or(|most| start.elapsed().as_secs() < most)
-        {
-            let Some(standing) = step()? else { break };
+        let mut logged = Instant::now();
+        let mut steps = first;
+        while self.steps.is_none_or(|most| steps < most) {
+            let standing = match step() {
+                Ok(Some(standing)) => standing,
+                Ok(None) => break,
+                Err(error) if error.is::<Interrupted>() => break,
+                Err(error) => return Err(error),
+            };
             steps += 1;
             let message = format!("step {steps}: {standing}");
             if bar.is_hidden() && logged.elapsed() >= LOG_EVERY {

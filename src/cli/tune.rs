@@ -2,16 +2,24 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use itertools::Itertools;
 
+use super::clock::Clock;
 use super::files::{self, Subject};
 use super::search::SearchOptions;
 use super::terminal::print;
-use crate::lab::tune::{Constant, Findings, Limits, Search, constants, rewrite};
+use crate::lab::Interrupted;
+use crate::lab::tune::{Constant, Findings, Limits, Search, Stop, constants, rewrite};
 use crate::redcode::Source;
 use crate::web::reports::tuning_report;
+
+/// The rest of the time is for comparing the best position with the original.
+const SEARCH_SHARE: f64 = 0.85;
+/// How long that comparison may go on after Ctrl-C.
+const GRACE: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 #[command(after_help = "The default is --out tuned, with no limit on time.")]
@@ -46,46 +54,69 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         "the result would replace {}; name another folder with --out",
         options.file.display()
     );
-    let mut runs: Vec<Findings> =
-        if history.exists() { serde_json::from_slice(&std::fs::read(&history)?)? } else { Vec::new() };
+    files::prepare_folder(&out)?;
+    // A history that cannot be read is better found now than after the search.
+    read_runs(&history)?;
 
     let limits =
         Limits { positions: options.max_positions.get(), accepted: options.effort.get(), floor: options.floor };
-    let mut search = Search::new(&source, &constants, &rules, &opponents, limits, options.search.seed.unwrap_or(1))?;
-    let steps = options.search.drive(0, || {
-        let (goes_on, findings) = (search.step()?, &search.findings);
-        let best = Findings::best(findings.accepted()).map_or("none".to_owned(), |best| format!("{:.1}", best.score));
-        Ok(goes_on.then(|| {
-            format!("{} positions, {} accepted, best {best}", findings.positions, findings.accepted().count())
-        }))
-    })?;
+    let seed = options.search.seed.unwrap_or(1);
+    let clock = Clock::start(options.search.seconds)?;
+    let goes_on = || !clock.is_cancelled() && clock.is_within(SEARCH_SHARE);
+    let mut search = match Search::new(&source, &constants, &rules, &opponents, limits, seed, &goes_on) {
+        Err(error) if error.is::<Interrupted>() => {
+            anyhow::bail!(
+                "it was stopped before it had scored the original, so it has found nothing; give it more time"
+            )
+        }
+        search => search?,
+    };
+    let steps = run_search(&mut search, &options.search, &clock)?;
 
-    let (findings @ Findings { positions, rounds, stop, finishes, .. }, report) =
-        (&search.findings, out.join("report.html"));
-    let (original, best) = (&finishes[0], Findings::best(findings.accepted()));
-    let tuned = tuned(&options.file, &source, &constants, &best.unwrap_or(original).values);
+    let findings = &search.findings;
+    let tuned = tuned(&options.file, &source, &constants, findings.chosen_values());
+    let mut runs = read_runs(&history)?;
     runs.push(findings.clone());
+    let report = out.join("report.html");
     // The next run in this folder replaces the copy, and may do worse.
     files::write(&out.join(format!("runs/{}.red", runs.len())), &tuned)?;
     files::write(&copy, tuned)?;
     files::write(&history, serde_json::to_vec(&runs)?)?;
     files::write(&report, tuning_report(&assembly.warrior.name, &runs, &constants, &search.positions))?;
-    let outcome = match best {
-        None => "No position passed acceptance, so the original stands.".to_owned(),
-        Some(best) if best.values == original.values => {
-            format!("Nothing accepted beat the original's {:.1}, so it stands.", original.score)
-        }
-        Some(best) => {
-            let values =
-                findings.names.iter().zip(&best.values).map(|(name, value)| format!("{name} = {value}")).join(", ");
-            format!("{values} scores {:.1}, and the original {:.1}.", best.score, original.score)
-        }
-    };
-    print(&format!(
-        "Stopped after {steps} steps, {positions} positions and {rounds} rounds, because {stop}.\n{outcome}\n"
-    ));
+
+    let Findings { positions, rounds, stop, .. } = findings;
+    print(&format!("{}\n", findings.result()));
+    print(&format!("The original scores {:.1}.\n", findings.original().score));
+    print(&format!("Stopped after {steps} steps, {positions} positions and {rounds} rounds, because {stop}.\n"));
     print(&format!("Wrote {} and {}\n", copy.display(), report.display()));
     Ok(())
+}
+
+fn read_runs(history: &Path) -> anyhow::Result<Vec<Findings>> {
+    if !history.exists() {
+        return Ok(Vec::new());
+    }
+    let read = || anyhow::Ok(serde_json::from_slice(&std::fs::read(history)?)?);
+    read().with_context(|| format!("cannot read {}", history.display()))
+}
+
+/// Gives the steps that it made.
+fn run_search(search: &mut Search, options: &SearchOptions, clock: &Clock) -> anyhow::Result<u64> {
+    let steps = options.drive(0, || {
+        let goes_on = search.step()?;
+        let findings = &search.findings;
+        let best = Findings::best(findings.accepted()).map_or("none".to_owned(), |best| format!("{:.1}", best.score));
+        let standing =
+            format!("{} positions, {} accepted, best {best}", findings.positions, findings.accepted().count());
+        Ok(goes_on.then_some(standing))
+    })?;
+    if clock.is_cancelled() {
+        search.findings.stop = Stop::Cancelled;
+    }
+    let cancelled_at = OnceLock::new();
+    let is_grace_over = || clock.is_cancelled() && cancelled_at.get_or_init(Instant::now).elapsed() > GRACE;
+    search.compare(&|| clock.is_within(1.0) && !is_grace_over())?;
+    Ok(steps)
 }
 
 /// The file's own bytes with new numbers. In UTF-16 they cannot be found that way, and it comes out as UTF-8.

@@ -43,17 +43,6 @@ impl Cell {
         self.percent(self.score())
     }
 
-    /// How far the percent score of these cells together may be from the true one, 19 times in 20, taking the
-    /// rounds of each for a random sample.
-    pub fn margin_of_error(cells: &[Self]) -> f64 {
-        let spread = |cell: &Self| {
-            f64::from(cell.wins) * 9.0 + f64::from(cell.ties)
-                - (cell.score() as f64).powi(2) / cell.rounds().max(1) as f64
-        };
-        let rounds: u64 = cells.iter().map(|cell| cell.rounds()).sum();
-        196.0 * cells.iter().map(spread).sum::<f64>().max(0.0).sqrt() / rounds.max(1) as f64
-    }
-
     /// A self-fight, counted for both copies alike.
     pub(super) fn evened(self) -> Self {
         let decided = self.wins.midpoint(self.losses);

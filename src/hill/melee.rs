@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cell::Cell;
 use super::pairing::Terms;
-use crate::mars::{Fight, FightError, Placement};
+use crate::mars::FightError;
 use crate::redcode::{Code, ScoreFormula};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub fn play_melee(
     if count == 1 {
         return Ok(vec![MeleeScore::default()]);
     }
-    let tally = Fight::new(terms.settings, warriors, terms.rounds, Placement::fixed(seed))?.play();
+    let tally = terms.melee(warriors, seed)?.play();
     let points = formula.points(count).unwrap_or_default();
     Ok((0..count)
         .map(|warrior| MeleeScore { total: Cell::of(&tally, warrior), points: tally.score(warrior, &points) as u64 })

@@ -96,6 +96,11 @@ impl Terms {
         self.placements(seed).map(fight).collect()
     }
 
+    /// One fight of all against all. A challenger comes last.
+    pub fn melee<'a>(&self, warriors: Vec<&'a Code>, seed: u32) -> Result<Fight<'a>, FightError> {
+        Fight::new(self.settings, warriors, self.rounds, Placement::fixed(seed))
+    }
+
     /// The challenger's cell. The rounds run on the current rayon pool.
     pub fn play(&self, pairing: Pairing) -> Result<Cell, FightError> {
         let (fights, play) =

@@ -1,5 +1,6 @@
 //! A table for people, in a form that pages, text and CSV are all made from.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use comfy_table::CellAlignment;
@@ -33,17 +34,49 @@ impl fmt::Display for Value {
     }
 }
 
+impl Value {
+    fn number(&self) -> Option<f64> {
+        match self {
+            Self::Count(count) => Some(*count as f64),
+            Self::Figure(figure, _) => Some(*figure),
+            Self::Cell(cell) => Some(cell.wins.into()),
+            Self::Empty | Self::Text(_) | Self::Warrior(_) | Self::Link(..) => None,
+        }
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        match (self.number(), other.number()) {
+            (Some(own), Some(other)) => own.total_cmp(&other),
+            _ => self.to_string().to_lowercase().cmp(&other.to_string().to_lowercase()),
+        }
+    }
+}
+
+/// An order for the rows of a table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Order {
+    /// From 0.
+    pub column: usize,
+    pub is_falling: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column {
     pub title: String,
     /// What a short title stands for.
     pub hint: Option<String>,
     pub is_numeric: bool,
+    /// A page wraps its text, and never cuts it short as it may a name.
+    pub is_prose: bool,
 }
 
 impl Column {
     pub fn text(title: impl Into<String>) -> Self {
-        Self { title: title.into(), hint: None, is_numeric: false }
+        Self { title: title.into(), hint: None, is_numeric: false, is_prose: false }
+    }
+
+    pub fn prose(title: impl Into<String>) -> Self {
+        Self { is_prose: true, ..Self::text(title) }
     }
 
     pub fn number(title: impl Into<String>) -> Self {
@@ -76,6 +109,18 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// Empty values come last. A column that the table lacks changes nothing.
+    pub fn sort(&mut self, Order { column, is_falling }: Order) {
+        if column >= self.columns.len() {
+            return;
+        }
+        self.rows.sort_by(|a, b| {
+            let (a, b) = (&a.values[column], &b.values[column]);
+            let order = if is_falling { b.compare(a) } else { a.compare(b) };
+            (*a == Value::Empty).cmp(&(*b == Value::Empty)).then(order)
+        });
+    }
+
     /// In columns, with no line break or control code from any name.
     pub fn to_text(&self) -> String {
         let mut table = comfy_table::Table::new();
@@ -92,6 +137,12 @@ impl Sheet {
     }
 
     pub fn to_csv(&self) -> String {
+        let titles = self.columns.iter().map(|column| column.title.clone()).collect();
+        csv_of([titles]) + &self.rows_to_csv()
+    }
+
+    /// Without the line of titles.
+    pub fn rows_to_csv(&self) -> String {
         // A spreadsheet would run a name that starts as a formula does, and take 1/2/3 for a date.
         let field = |value: &Value| match (value, value.to_string()) {
             (Value::Cell(_), text) => text.replace('/', " | "),
@@ -102,14 +153,7 @@ impl Sheet {
             }
             (_, text) => text,
         };
-        let titles = self.columns.iter().map(|column| column.title.clone()).collect();
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for record in std::iter::once::<Vec<String>>(titles)
-            .chain(self.rows.iter().map(|row| row.values.iter().map(field).collect()))
-        {
-            writer.write_record(record).expect("each row has a value for each column");
-        }
-        String::from_utf8(writer.into_inner().expect("memory takes any write")).expect("only text was written")
+        csv_of(self.rows.iter().map(|row| row.values.iter().map(field).collect()))
     }
 
     /// An object for each row, keyed by the titles in lower case.
@@ -130,4 +174,12 @@ impl Sheet {
         };
         self.rows.iter().map(object).collect()
     }
+}
+
+fn csv_of(records: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for record in records {
+        writer.write_record(record).expect("each row has a value for each column");
+    }
+    String::from_utf8(writer.into_inner().expect("memory takes any write")).expect("only text was written")
 }

@@ -16,6 +16,7 @@ pub fn progress_plot(population: &Population) -> String {
 #[template(path = "tuning.html")]
 struct TuningReport<'a> {
     name: &'a str,
+    result: String,
     style: String,
     sheets: Vec<SheetPart>,
     pictures: Vec<Picture>,
@@ -33,7 +34,7 @@ fn score_and_time(finish: Option<&Finish>) -> [Value; 2] {
     finish.map_or([Value::Empty, Value::Empty], |finish| [Value::Figure(finish.score, 1), count(finish.positions)])
 }
 
-/// `runs` are all that have been made in a folder, and `positions` are those of the last.
+/// `runs` are all that have been made in a folder, of any warrior. The report is of the last, as `positions` are.
 pub fn tuning_report(name: &str, runs: &[Findings], constants: &[Constant], positions: &[Position]) -> String {
     let titles = [
         "Run",
@@ -53,17 +54,17 @@ pub fn tuning_report(name: &str, runs: &[Findings], constants: &[Constant], posi
         values.extend(
             [Findings::best(run.finishes.iter()), Findings::best(run.accepted())].into_iter().flat_map(score_and_time),
         );
+        values.push(Value::Text(run.result()));
         values.push(Value::Text(run.stop.to_string()));
         values
     };
-    let columns = titles.map(Column::number).into_iter().chain([Column::text("It stopped because")]).collect();
-    let (mut sheets, mut pictures) = (vec![sheet("Runs", columns, (1..).zip(runs).map(run))], Vec::new());
-    if let Some(last) = runs.last() {
-        sheets.extend([smaller_caps(last), finishes(last)]);
-        pictures.push(pictures::search(last));
-    }
+    let Some(last) = runs.last() else { return String::new() };
+    let columns = titles.map(Column::number).into_iter().chain(["Result", "It stopped because"].map(Column::prose));
+    let own_runs = (1..).zip(runs).filter(|(_, run)| run.warrior == last.warrior);
+    let sheets = vec![sheet("Runs", columns.collect(), own_runs.map(run)), smaller_caps(last), finishes(last)];
+    let mut pictures = vec![pictures::search(last)];
     pictures.extend(constants.try_into().ok().map(|two| pictures::surface(two, positions)));
-    TuningReport { name, style: super::assets::stylesheet(), sheets, pictures }.to_string()
+    TuningReport { name, result: last.result(), style: super::assets::stylesheet(), sheets, pictures }.to_string()
 }
 
 fn smaller_caps(run: &Findings) -> SheetPart {

@@ -87,3 +87,22 @@ fn option_files_that_name_each_other_are_bounded() {
     std::fs::write(&file, format!("-@ {}\n", file.display()).repeat(8)).unwrap();
     assert!(corehill(&format!("mars -@ {}", file.display()), "").2.contains("over 100 option files"));
 }
+
+#[test]
+fn an_option_file_keeps_backslashes_and_apostrophes() {
+    let folder = tempfile::tempdir().unwrap();
+    let name = folder.path().display();
+    for file in ["ann's\\imp.red", "two words.red"] {
+        std::fs::write(folder.path().join(file), ";assert 1\njmp 0").unwrap();
+    }
+    let options = format!("-bk -r 3 ; it's three\n{name}/ann's\\imp.red \"{name}/two words.red\"\n");
+    assert_eq!(corehill("mars -@ -", &options).1, "0 3\n0 3\n");
+}
+
+#[test]
+fn a_word_for_a_position_is_the_same_number_in_every_build() {
+    let fight =
+        |position| output(&format!("mars -b -c 1 --trace -F {position} tests/data/duck.red tests/data/duck.red"));
+    // The distance, 1, and the first 29 bits of the word's SHA-256.
+    assert_eq!(fight("word"), fight("320355790"));
+}

@@ -42,15 +42,21 @@ fn words(file: &OsString) -> anyhow::Result<Vec<OsString>> {
     split(crate::cli::files::source(file.as_ref())?.text().lines().map(str::to_owned))
 }
 
+/// As pMARS does: only double quotes group words, and a backslash or an apostrophe is a letter like any other.
 fn split(lines: impl Iterator<Item = String>) -> anyhow::Result<Vec<OsString>> {
     let mut words = Vec::new();
     for line in lines {
-        let line = line.split(';').next().unwrap_or_default();
-        for word in shlex::split(line).with_context(|| format!("a quote is not closed in `{line}`"))? {
+        let mut rest = line.trim_start();
+        while !rest.is_empty() && !rest.starts_with(';') {
+            let (word, after) = match rest.strip_prefix('"') {
+                Some(quoted) => quoted.split_once('"').with_context(|| format!("a quote is not closed in `{line}`"))?,
+                None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+            };
             if word == "$" {
                 return Ok(words);
             }
             words.push(word.into());
+            rest = after.trim_start();
         }
     }
     Ok(words)

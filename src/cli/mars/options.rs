@@ -1,12 +1,12 @@
 //! pMARS's options, and the fight that they describe.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::bail;
 use clap::ArgAction::Count;
+use sha2::{Digest, Sha256};
 
 use crate::mars::{Placement, Seed, every_placement};
 use crate::redcode::{Dialect, ScoreFormula, Settings};
@@ -118,9 +118,9 @@ impl Options {
         if text.bytes().all(|byte| byte.is_ascii_digit()) {
             return text.parse().unwrap_or(u32::MAX);
         }
-        let mut hasher = DefaultHasher::new();
-        text.hash(&mut hasher);
-        self.settings().min_distance.saturating_add(1 + (hasher.finish() >> 35) as u32)
+        let digest = Sha256::digest(text);
+        let offset = u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) >> 3;
+        self.settings().min_distance.saturating_add(1 + offset)
     }
 
     pub fn placement(&self) -> anyhow::Result<Placement> {

@@ -4,6 +4,7 @@ use strum::{VariantArray, VariantNames};
 
 use super::tracker::Tracker;
 use crate::hill::{Cell, Pairing, Terms};
+use crate::lab::Sample;
 use crate::mars::{Ending, Fight, Start, Survivors};
 use crate::redcode::{Formula, FormulaError, Number, Settings};
 
@@ -32,39 +33,6 @@ enum Variable {
 }
 
 const VARIABLES: &[Variable] = <Variable as VariantArray>::VARIANTS;
-
-/// Values, summed so as to give their mean and its error.
-#[derive(Clone, Copy, Default)]
-pub struct Sample {
-    count: f64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Sample {
-    pub fn of(value: f64, times: u32) -> Self {
-        let count = f64::from(times);
-        Self { count, sum: count * value, squares: count * value * value }
-    }
-
-    pub fn mean(self) -> f64 {
-        self.sum / self.count
-    }
-
-    pub fn standard_error(self) -> f64 {
-        ((self.squares / self.count - self.mean().powi(2)).max(0.0) / self.count).sqrt()
-    }
-}
-
-impl std::iter::Sum for Sample {
-    fn sum<I: Iterator<Item = Self>>(samples: I) -> Self {
-        samples.fold(Self::default(), |a, b| Self {
-            count: a.count + b.count,
-            sum: a.sum + b.sum,
-            squares: a.squares + b.squares,
-        })
-    }
-}
 
 /// What is known of a round. Nothing asks for what has not been found out.
 #[derive(Clone, Copy, Default)]

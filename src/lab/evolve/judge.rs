@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use anyhow::ensure;
 use rayon::prelude::*;
 
-use super::fitness::{RoundFitness, Sample};
-use crate::hill::{Cell, Entrant, Fighter, Hill, Pairing, Rules, Urgency};
-use crate::lab::Trial;
+use super::fitness::RoundFitness;
+use crate::hill::{Cell, Entrant, Fighter, GoesOn, Hill, Rules, Urgency};
+use crate::lab::{Interrupted, Outcome, Sample, Trial};
 use crate::redcode::{Code, Warrior};
 
 /// The rounds in all of each cheap trial that comes before the full one.
@@ -17,6 +18,7 @@ const PATIENCE: f64 = 1.0;
 const FIRST_OPPONENTS: usize = 12;
 
 enum Fitness {
+    Score,
     Formula(RoundFitness),
     /// Among the members of this hill.
     Discriminant(Hill),
@@ -33,39 +35,51 @@ impl<'a> Judge<'a> {
     /// `fitness` is `score`, `discriminant` or a formula.
     pub fn new(
         fitness: &str,
-        rules: &Rules,
+        rules: &'a Rules,
         opponents: &'a [Code],
         seed: u64,
         fighter: &'a dyn Fighter,
     ) -> anyhow::Result<Self> {
         let mut rng = fastrand::Rng::with_seed(seed);
+        let is_melee = rules.melee.is_some();
         let fitness = match fitness.trim() {
-            "discriminant" => Fitness::Discriminant(seat(rules, opponents, &mut rng, fighter)?),
-            "score" => Fitness::Formula(RoundFitness::parse("if(victory == 2, 300, 100 * victory)")?),
-            formula => Fitness::Formula(
-                RoundFitness::parse(formula).map_err(|error| anyhow::anyhow!("in the fitness: {error}"))?,
-            ),
+            "score" => Fitness::Score,
+            "discriminant" => {
+                ensure!(!is_melee, "a melee has no distances, and so no discriminant; pick another --fitness");
+                Fitness::Discriminant(seat(rules, opponents, &mut rng, fighter)?)
+            }
+            text => {
+                let formula = RoundFitness::parse(text).map_err(|error| anyhow::anyhow!("in the fitness: {error}"))?;
+                ensure!(
+                    !is_melee || formula.takes_cells(),
+                    "in a melee a fitness can use only `victory`, `size` and the settings"
+                );
+                Fitness::Formula(formula)
+            }
         };
-        let full = Trial::new(rules.terms, opponents, &mut rng);
+        let is_discriminant = matches!(fitness, Fitness::Discriminant(_));
+        let full = Trial::new(rules, opponents, &mut rng);
         let mut trials: Vec<Trial> =
-            EARLY_ROUNDS.map(|rounds| Trial::of_rounds(rules.terms, opponents, rounds, &mut rng)).into();
-        if matches!(fitness, Fitness::Formula(_)) {
-            rng.shuffle(&mut trials[0].opponents);
-            trials[0].opponents.truncate(FIRST_OPPONENTS);
+            EARLY_ROUNDS.map(|rounds| Trial::of_rounds(rules, opponents, rounds, &mut rng)).into();
+        if !is_discriminant {
+            trials[0].keep_some(FIRST_OPPONENTS, &mut rng);
         }
         trials.dedup_by_key(|trial| trial.rounds());
         trials.retain(|trial| 2 * trial.rounds() <= full.rounds());
         trials.push(full);
+        if is_discriminant {
+            trials.iter_mut().for_each(Trial::add_self_fight);
+        }
         Ok(Self { fitness, trials, fighter })
     }
 
     /// The fitness of each warrior, or `None` if it was unlikely to reach the bar that comes with it.
-    pub fn judge(&self, candidates: &[(&Code, f64)]) -> anyhow::Result<Vec<Option<f64>>> {
+    pub fn judge(&self, candidates: &[(&Code, f64)], goes_on: GoesOn) -> anyhow::Result<Vec<Option<f64>>> {
         let mut verdicts = vec![Some(0.0); candidates.len()];
         for trial in &self.trials {
             let alive: Vec<usize> = (0..candidates.len()).filter(|&index| verdicts[index].is_some()).collect();
             let codes: Vec<&Code> = alive.iter().map(|&index| candidates[index].0).collect();
-            for (index, (mean, error)) in alive.into_iter().zip(self.estimate(trial, &codes)?) {
+            for (index, (mean, error)) in alive.into_iter().zip(self.estimate(trial, &codes, goes_on)?) {
                 verdicts[index] = (mean + PATIENCE * error >= candidates[index].1).then_some(mean);
             }
         }
@@ -73,48 +87,40 @@ impl<'a> Judge<'a> {
     }
 
     /// Each warrior's fitness in one trial, and its standard error.
-    fn estimate(&self, trial: &Trial, codes: &[&Code]) -> anyhow::Result<Vec<(f64, f64)>> {
+    fn estimate(&self, trial: &Trial, codes: &[&Code], goes_on: GoesOn) -> anyhow::Result<Vec<(f64, f64)>> {
         let with_error = |sample: Sample| (sample.mean(), sample.standard_error());
-        let rows = |with_self: bool| {
-            let own =
-                |code| with_self.then_some(Pairing { challenger: code, opponent: code, seed: trial.opponents[0].1 });
-            let pairings: Vec<Pairing> = codes.iter().flat_map(|&code| trial.pairings(code).chain(own(code))).collect();
-            self.fighter.play_all(&trial.terms, &pairings)
-        };
+        let rows = || trial.play(codes, self.fighter, goes_on);
         match &self.fitness {
+            Fitness::Score => Ok(rows()?.iter().map(|row| with_error(row.iter().sum::<Outcome>().points)).collect()),
             Fitness::Formula(formula) if formula.takes_cells() => {
-                let of_row = |(row, code): (&[Cell], &&Code)| {
-                    let samples = row.iter().map(|&cell| formula.of_cell(&trial.terms.settings, code.len(), cell));
+                let of_row = |(row, code): (&Vec<Outcome>, &&Code)| {
+                    let samples =
+                        row.iter().map(|outcome| formula.of_cell(&trial.terms.settings, code.len(), outcome.cell));
                     Ok(with_error(samples.sum::<Result<_, _>>()?))
                 };
-                rows(false)?.par_chunks(trial.opponents.len()).zip(codes).map(of_row).collect()
+                rows()?.par_iter().zip(codes).map(of_row).collect()
             }
             Fitness::Formula(formula) => {
-                let play = |code: &&Code| {
-                    trial
-                        .pairings(code)
-                        .map(|pairing| formula.of_pairing(&trial.terms, pairing))
-                        .sum::<anyhow::Result<_>>()
+                let of_pairing = |pairing| {
+                    ensure!(goes_on(), Interrupted);
+                    formula.of_pairing(&trial.terms, pairing)
                 };
-                codes.par_iter().map(|code| play(code).map(with_error)).collect()
+                let play = |code| trial.pairings(code).map(of_pairing).sum::<anyhow::Result<Sample>>();
+                codes.par_iter().map(|&code| play(code).map(with_error)).collect()
             }
-            Fitness::Discriminant(hill) => {
-                Ok(rows(true)?.par_chunks(trial.opponents.len() + 1).map(|row| discriminant(hill, row)).collect())
-            }
+            Fitness::Discriminant(hill) => Ok(rows()?.par_iter().map(|row| (discriminant(hill, row), 0.0)).collect()),
         }
     }
 }
 
 /// From a row of any number of rounds. Few rounds make a warrior seem more unlike the others, so it errs on the high side.
-fn discriminant(hill: &Hill, row: &[Cell]) -> (f64, f64) {
-    let scale =
-        |count: u32| (u64::from(count) * u64::from(hill.rules().terms.rounds_per_cell()) / row[0].rounds()) as u32;
-    (
-        hill.discriminant_of(
-            row.iter().map(|cell| Cell::new(scale(cell.wins), scale(cell.losses), scale(cell.ties))).collect(),
-        ),
-        0.0,
-    )
+fn discriminant(hill: &Hill, row: &[Outcome]) -> f64 {
+    let full_rounds = u64::from(hill.rules().terms.rounds_per_cell());
+    let scaled = |&Outcome { cell, .. }: &Outcome| {
+        let scale = |count: u32| (u64::from(count) * full_rounds / cell.rounds()) as u32;
+        Cell::new(scale(cell.wins), scale(cell.losses), scale(cell.ties))
+    };
+    hill.discriminant_of(row.iter().map(scaled).collect())
 }
 
 fn seat(rules: &Rules, opponents: &[Code], rng: &mut fastrand::Rng, fighter: &dyn Fighter) -> anyhow::Result<Hill> {

@@ -13,6 +13,7 @@ use genes::Breeder;
 pub use judge::Judge;
 use serde::{Deserialize, Serialize};
 
+use crate::hill::GoesOn;
 use crate::redcode::{Code, Settings};
 
 /// Warriors on one island that differ only in numbers and modifiers. More would crowd out every other idea.
@@ -100,17 +101,19 @@ pub struct Evolution<'a> {
 }
 
 impl Evolution<'_> {
-    /// Breeds children on every island, and lets each take the place of a less fit warrior.
-    pub fn step(&self, population: &mut Population) -> anyhow::Result<()> {
-        let Population { steps, islands, records } = population;
+    /// Breeds children on every island, and lets each take the place of a less fit warrior. A step that is given up
+    /// changes nothing.
+    pub fn step(&self, population: &mut Population, goes_on: GoesOn) -> anyhow::Result<()> {
+        let steps = population.steps;
+        let mut islands = population.islands.clone();
         islands.resize(self.breeding.islands, Vec::new());
-        if islands.len() > 1 && *steps > 0 && steps.checked_rem(self.breeding.renewal) == Some(0) {
+        if islands.len() > 1 && steps > 0 && steps.checked_rem(self.breeding.renewal) == Some(0) {
             let best = |island: &Vec<Individual>| island.first().map_or(f64::MIN, |first| first.fitness);
             islands.iter_mut().min_by(|a, b| best(a).total_cmp(&best(b))).map(std::mem::take);
         }
         let mut breeder = Breeder {
             settings: &self.settings,
-            rng: fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ *steps).fork(),
+            rng: fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ steps).fork(),
         };
         let mut children = Vec::new();
         for (home, island) in islands.iter().enumerate() {
@@ -122,20 +125,23 @@ impl Evolution<'_> {
                 .filter(|_| island.is_empty());
             let mut codes: Vec<Code> = founders.map(|founder| breeder.tidy(founder.clone())).collect();
             let bred = if codes.is_empty() { self.breeding.children } else { 0 };
-            codes.extend((0..bred).map(|_| self.child(&mut breeder, islands, home)));
+            codes.extend((0..bred).map(|_| self.child(&mut breeder, &islands, home)));
             let mut known: HashSet<Code> = island.iter().map(|individual| individual.code.clone()).collect();
             children.extend(codes.into_iter().filter(|code| known.insert(code.clone())).map(|code| (home, code)));
         }
         let bar =
             |island: &[Individual], code| self.rival(island, code).map_or(f64::MIN, |rival| island[rival].fitness);
         let candidates: Vec<_> = children.iter().map(|(home, code)| (code, bar(&islands[*home], code))).collect();
-        let verdicts = self.judge.judge(&candidates)?;
+        let verdicts = self.judge.judge(&candidates, goes_on)?;
         for ((home, code), fitness) in children.into_iter().zip(verdicts) {
             fitness.inspect(|&fitness| self.settle(&mut islands[home], Individual { code, fitness }));
         }
-        *steps += 1;
         let best = islands.iter().flatten().map(|individual| individual.fitness).fold(f64::MIN, f64::max);
-        records.extend(records.last().is_none_or(|&(_, record)| best > record).then_some((*steps, best)));
+        population.islands = islands;
+        population.steps += 1;
+        if population.records.last().is_none_or(|&(_, record)| best > record) {
+            population.records.push((population.steps, best));
+        }
         Ok(())
     }
 

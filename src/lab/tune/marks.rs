@@ -1,8 +1,9 @@
-//! The constants that a source marks with `;tune NAME LOW..HIGH`, and the source with other values for them.
+//! The constants that a source marks with `;tune NAME LOW..HIGH step N`, and the source with other values for them.
 
+use std::num::NonZeroU32;
 use std::ops::{Range, RangeInclusive};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
 use crate::redcode::{Line, Part};
 
@@ -12,9 +13,23 @@ const MAX_CONSTANTS: usize = 32;
 pub struct Constant {
     pub name: String,
     pub range: RangeInclusive<i32>,
+    /// From one value to the next, starting at the low end of the range.
+    step: NonZeroU32,
     pub original: i32,
     /// How many lines above its own would define it too, if the assembler read them.
     ignored_definitions: usize,
+}
+
+impl Constant {
+    /// How many values there are to try.
+    pub fn count(&self) -> u64 {
+        u64::from(self.range.end().abs_diff(*self.range.start()) / self.step) + 1
+    }
+
+    /// `place` is below the count.
+    pub fn value(&self, place: u64) -> i32 {
+        self.range.start().wrapping_add_unsigned(place as u32 * self.step.get())
+    }
 }
 
 /// Where the number stands in a line `NAME equ NUMBER`, and its value.
@@ -39,18 +54,28 @@ fn find_number(text: &[u8], constant: &Constant) -> Option<(Range<usize>, i32)> 
 
 /// The constant of a mark, given what follows its `;tune`.
 fn constant(mark: &str, lines: &[Line]) -> anyhow::Result<Constant> {
-    let mut words = mark.split_whitespace();
+    let without_comment = mark.split(';').next().unwrap_or_default();
+    let mut words = without_comment.split_whitespace();
     let name = words.next();
     let ends = words.next().and_then(|range| range.split_once(".."));
     let range = ends.and_then(|(low, high)| Some(low.parse().ok()?..=high.parse().ok()?));
     let (name, range) = name.zip(range).context("write it as `;tune NAME 1..799`")?;
     ensure!(!range.is_empty(), "the range is empty");
+    let step = match words.collect::<Vec<_>>()[..] {
+        [] => NonZeroU32::MIN,
+        [word, step] if word.eq_ignore_ascii_case("step") => {
+            step.parse().ok().context("a step is a whole number from 1")?
+        }
+        ref rest => {
+            bail!("`{}` is not understood: after the range only `step N` or a `;` comment may follow", rest.join(" "))
+        }
+    };
     let definitions = lines.iter().filter_map(|line| Some((line.part, number_in(line.text.as_bytes(), name)?.1)));
     let (ignored_definitions, (_, original)) = definitions
         .enumerate()
         .find(|&(_, (part, _))| part == Part::Warrior)
         .with_context(|| format!("there is no line `{name} equ NUMBER`"))?;
-    Ok(Constant { name: name.to_owned(), range, original, ignored_definitions })
+    Ok(Constant { name: name.to_owned(), range, step, original, ignored_definitions })
 }
 
 /// `lines` are an assembly's. A mark counts only where the assembler reads.

@@ -10,17 +10,21 @@ mod marks;
 use std::collections::{BinaryHeap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-pub use findings::{Acceptance, Findings, Finish, Stop};
+pub use findings::{Acceptance, Comparison, Findings, Finish, Identity, Stop};
 pub use marks::{Constant, constants, rewrite};
 
-use super::Trial;
-use crate::hill::{Cell, Fighter, Local, Pairing, Rules};
+use super::{Interrupted, Outcome, Trial};
+use crate::hill::{GoesOn, Local, Rules};
 use crate::mars::{Fight, Placement};
 use crate::redcode::{Code, Source};
 
 /// The rounds in all of each scoring of a position, and of acceptance.
 const ROUNDS: [u32; 3] = [128, 800, 3200];
 const ACCEPTANCE_ROUNDS: u32 = 12_800;
+/// The last comparison is played in parts of so many rounds, so that it can end when the time does.
+const COMPARISON_PART: u32 = 800;
+/// The least and the most rounds that each side plays in it. Between these, it grows with the search.
+const COMPARISON_ROUNDS: [u64; 2] = [6400, 64_000];
 const CHILDREN: usize = 32;
 /// The points that a position's priority loses each time that it yields children, so that the others get their turn.
 const WEARINESS: f64 = 0.4;
@@ -50,6 +54,7 @@ pub struct Search<'a> {
     constants: &'a [Constant],
     opponents: &'a [Code],
     limits: Limits,
+    goes_on: GoesOn<'a>,
     rng: fastrand::Rng,
     trials: [Trial<'a>; 3],
     pub positions: Vec<Position>,
@@ -62,7 +67,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Scores the original, and puts it to acceptance.
+    /// Scores the original, and puts it to acceptance. Once `goes_on` says no, this and each step is [`Interrupted`].
     pub fn new(
         source: &'a Source,
         constants: &'a [Constant],
@@ -70,22 +75,33 @@ impl<'a> Search<'a> {
         opponents: &'a [Code],
         limits: Limits,
         seed: u64,
+        goes_on: GoesOn<'a>,
     ) -> anyhow::Result<Self> {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let names = constants.iter().map(|constant| constant.name.clone()).collect();
+        let original = rules.assemble(source)?.warrior;
+        let findings = Findings {
+            warrior: Some(Identity::of(&original)),
+            names: constants.iter().map(|constant| constant.name.clone()).collect(),
+            finishes: Vec::new(),
+            positions: 0,
+            rounds: 0,
+            stop: Stop::Interrupted,
+            comparison: None,
+        };
         let mut search = Self {
             source,
             rules,
             constants,
             opponents,
             limits,
-            trials: ROUNDS.map(|rounds| Trial::of_rounds(rules.terms, opponents, rounds, &mut rng)),
+            goes_on,
+            trials: ROUNDS.map(|rounds| Trial::of_rounds(rules, opponents, rounds, &mut rng)),
             rng,
             positions: Vec::new(),
             open: BinaryHeap::new(),
             seen: HashSet::new(),
-            original_kills_itself: kills_itself(rules, &rules.assemble(source)?.warrior.code)?,
-            findings: Findings { names, finishes: Vec::new(), positions: 0, rounds: 0, stop: Stop::Interrupted },
+            original_kills_itself: kills_itself(rules, &original.code)?,
+            findings,
         };
         search.add(vec![constants.iter().map(|constant| constant.original).collect()])?;
         while search.findings.finishes.is_empty() {
@@ -105,6 +121,35 @@ impl<'a> Search<'a> {
         Ok(false)
     }
 
+    /// Ends the search by playing the best accepted position and the original once more. The best of many scores owes
+    /// something to luck, so only new placements show its real gain. The first part is played whatever `goes_on` says.
+    pub fn compare(&mut self, goes_on: GoesOn) -> anyhow::Result<()> {
+        let original = self.findings.original().values.clone();
+        let Some(best) = Findings::best(self.findings.accepted()).filter(|best| best.values != original) else {
+            return Ok(());
+        };
+        let values = best.values.clone();
+        let (Some(old), Some(new)) = (self.assemble(&original), self.assemble(&values)) else { return Ok(()) };
+        let wanted = (self.findings.rounds / 8).clamp(COMPARISON_ROUNDS[0], COMPARISON_ROUNDS[1]);
+        let mut rows: Vec<Vec<Outcome>> = Vec::new();
+        let mut played = 0;
+        while played < wanted {
+            let trial = Trial::of_rounds(self.rules, self.opponents, COMPARISON_PART, &mut self.rng);
+            match trial.play(&[&old, &new], &Local, &|| played == 0 || goes_on()) {
+                Ok(part) if played == 0 => rows = part,
+                Ok(part) => add_rows(&mut rows, &part),
+                Err(error) if error.is::<Interrupted>() => break,
+                Err(error) => return Err(error),
+            }
+            played += trial.rounds();
+        }
+        let gain = score(&rows[1]) - score(&rows[0]);
+        let margin = Outcome::margin_of_error(&rows[0]).hypot(Outcome::margin_of_error(&rows[1]));
+        self.findings.rounds += 2 * played;
+        self.findings.comparison = Some(Comparison { values, gain, margin });
+        Ok(())
+    }
+
     fn advance(&mut self) -> anyhow::Result<()> {
         let Some((_, std::cmp::Reverse(index))) = self.open.pop() else { return Ok(()) };
         let scorings = self.positions[index].scorings;
@@ -112,9 +157,9 @@ impl<'a> Search<'a> {
             let children = self.neighbours(index);
             self.add(children)?;
         } else if let Some(code) = self.assemble(&self.positions[index].values) {
-            let fresh = || Trial::of_rounds(self.rules.terms, self.opponents, ACCEPTANCE_ROUNDS, &mut self.rng);
+            let fresh = || Trial::of_rounds(self.rules, self.opponents, ACCEPTANCE_ROUNDS, &mut self.rng);
             let trial = self.trials.get(scorings).cloned().unwrap_or_else(fresh);
-            let row = self.play(&trial, std::slice::from_ref(&code))?;
+            let row = self.play(&trial, std::slice::from_ref(&code))?.concat();
             (self.positions[index].score, self.positions[index].scorings) = (score(&row), scorings + 1);
             if scorings == ROUNDS.len() {
                 self.finish(index, &code, &row)?;
@@ -124,10 +169,10 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn finish(&mut self, index: usize, code: &Code, row: &[Cell]) -> anyhow::Result<()> {
+    fn finish(&mut self, index: usize, code: &Code, row: &[Outcome]) -> anyhow::Result<()> {
         let acceptance = if !self.original_kills_itself && kills_itself(self.rules, code)? {
             Acceptance::KillsItself
-        } else if row.iter().any(|cell| cell.percent_score() < self.limits.floor) {
+        } else if row.iter().any(|outcome| outcome.score() < self.limits.floor) {
             Acceptance::UnderFloor
         } else {
             Acceptance::Accepted
@@ -152,12 +197,12 @@ impl<'a> Search<'a> {
 
     /// The turns that it takes to offer every value of every constant, a constant at a time.
     fn neighbourhood(&self) -> u64 {
-        self.constants.iter().map(span).max().unwrap_or(0) * self.constants.len() as u64
+        self.constants.iter().map(Constant::count).max().unwrap_or(0) * self.constants.len() as u64
     }
 
     /// The next few assignments that differ from a position's in one constant.
     fn neighbours(&mut self, index: usize) -> Vec<Vec<i32>> {
-        // A prime above any span, so that its multiples reach every value once.
+        // A prime above any count of values, so that its multiples reach every value once.
         const STRIDE: u128 = 11_400_714_819_323_198_549;
         let (count, position) = (self.constants.len() as u64, &mut self.positions[index]);
         let turns = position.offered..position.offered + CHILDREN as u64;
@@ -165,9 +210,10 @@ impl<'a> Search<'a> {
         let neighbour = |turn: u64| {
             let (which, mut values) = ((turn % count) as usize, position.values.clone());
             let constant = &self.constants[which];
-            let step = (u128::from(position.offset) + u128::from(turn / count) * STRIDE) % u128::from(span(constant));
-            values[which] = (i64::from(*constant.range.start()) + step as i64) as i32;
-            (turn / count < span(constant)).then_some(values)
+            let place =
+                (u128::from(position.offset) + u128::from(turn / count) * STRIDE) % u128::from(constant.count());
+            values[which] = constant.value(place as u64);
+            (turn / count < constant.count()).then_some(values)
         };
         turns.filter_map(neighbour).collect()
     }
@@ -185,7 +231,7 @@ impl<'a> Search<'a> {
             }
         }
         let rows = self.play(&self.trials[0].clone(), &codes)?;
-        for (values, row) in fresh.into_iter().zip(rows.chunks(self.opponents.len())) {
+        for (values, row) in fresh.into_iter().zip(&rows) {
             self.positions.push(Position {
                 values,
                 score: score(row),
@@ -205,19 +251,22 @@ impl<'a> Search<'a> {
         Some(self.rules.assemble(&source).ok()?.warrior.code)
     }
 
-    fn play(&mut self, trial: &Trial, codes: &[Code]) -> anyhow::Result<Vec<Cell>> {
+    fn play(&mut self, trial: &Trial, codes: &[Code]) -> anyhow::Result<Vec<Vec<Outcome>>> {
+        let codes: Vec<&Code> = codes.iter().collect();
+        let rows = trial.play(&codes, &Local, self.goes_on)?;
         self.findings.rounds += trial.rounds() * codes.len() as u64;
-        Ok(Local
-            .play_all(&trial.terms, &codes.iter().flat_map(|code| trial.pairings(code)).collect::<Vec<Pairing>>())?)
+        Ok(rows)
     }
 }
 
-fn span(constant: &Constant) -> u64 {
-    u64::from(constant.range.end().abs_diff(*constant.range.start())) + 1
+fn add_rows(totals: &mut [Vec<Outcome>], rows: &[Vec<Outcome>]) {
+    for (total, outcome) in totals.iter_mut().flatten().zip(rows.iter().flatten()) {
+        *total = [*total, *outcome].iter().sum();
+    }
 }
 
-fn score(row: &[Cell]) -> f64 {
-    row.iter().copied().sum::<Cell>().percent_score()
+fn score(row: &[Outcome]) -> f64 {
+    row.iter().sum::<Outcome>().score()
 }
 
 fn kills_itself(rules: &Rules, code: &Code) -> anyhow::Result<bool> {
