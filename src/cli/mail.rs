@@ -10,7 +10,7 @@ use ureq::http::StatusCode;
 use super::client::{ServerOption, client};
 use super::data::ConfigOption;
 use super::terminal::complain;
-use crate::mail::{ENVELOPE_HEADER, MAX_MAIL_BYTES};
+use crate::mail::{ENVELOPE_HEADER, MAX_MAIL_BYTES, has_return_path};
 use crate::redcode::Password;
 
 /// From `sysexits.h`.
@@ -24,8 +24,8 @@ pub struct Options {
     /// A file that holds the mail secret, in place of COREHILL_MAIL_SECRET or --config
     #[arg(long, value_name = "FILE")]
     secret_file: Option<PathBuf>,
-    /// The envelope sender [default: the Return-Path header, or else From]
-    #[arg(long, env = "SENDER", value_name = "ADDRESS", allow_hyphen_values = true)]
+    /// The envelope sender [default: the Return-Path header, or else $SENDER, or else From]
+    #[arg(long, value_name = "ADDRESS", allow_hyphen_values = true)]
     sender: Option<String>,
     #[command(flatten)]
     config: ConfigOption,
@@ -53,8 +53,14 @@ fn post(options: &Options) -> anyhow::Result<u8> {
     }
     let mut request = client().post(format!("{}/mail/raw", options.server.url));
     request = request.header("Authorization", format!("Bearer {}", secret.expose())).content_type("message/rfc822");
-    if let Some(sender) =
-        options.sender.as_ref().filter(|sender| sender.is_ascii() && !sender.contains(char::is_control))
+    // Postfix spoils some letters of an address in the environment. An empty one marks a bounce.
+    let from_environment =
+        std::env::var("SENDER").ok().filter(|sender| sender.is_empty() || !has_return_path(&message));
+    if let Some(sender) = options
+        .sender
+        .clone()
+        .or(from_environment)
+        .filter(|sender| sender.is_ascii() && !sender.contains(char::is_control))
     {
         request = request.header(ENVELOPE_HEADER, format!("<{sender}>"));
     }

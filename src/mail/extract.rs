@@ -2,34 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::redcode::{Directives, Keyword, Line, Part, Pseudo, Source, could_be_operands, is_word_part};
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !is_word_part(c)).filter(|word| !word.is_empty())
-}
+use super::prose::{Names, has_keyword, words};
+use crate::redcode::{Directives, Keyword, Line, Part, Pseudo, Source};
 
 fn is(word: &str, pseudo: Pseudo) -> bool {
     Keyword::of(word) == Some(Keyword::Pseudo(pseudo))
-}
-
-/// Whether a line is meant as Redcode, even if it is mistyped. In doubt it is: an error is better than a lost line.
-pub fn is_code(line: &Line) -> bool {
-    let pieces: Vec<&str> = line.code().split_whitespace().collect();
-    let head = |piece| words(piece).next().unwrap_or_default();
-    // FOR is left out: it is common in prose, and a real one has its ROF further down.
-    let is_verb = |piece| Keyword::of(head(piece)).is_some() && !is(head(piece), Pseudo::For);
-    let is_mistyped = |at: usize| {
-        let operands = pieces[at + 1..].concat();
-        let is_telephone = operands.len() > 4 && !operands.contains(|c: char| c.is_alphabetic() || c == ',');
-        let has_sign = operands.trim_end_matches(',').contains(',')
-            || operands.starts_with(['#', '$', '@', '*', '{', '}', '-'])
-            || operands.starts_with(|c: char| c.is_ascii_digit()) && !is_telephone;
-        let name = pieces[at].split('.').next().unwrap_or_default();
-        name.len() == 3 && name.chars().all(char::is_alphabetic) && has_sign && could_be_operands(&pieces[at + 1..])
-    };
-    let starts_at =
-        |at: usize| is_verb(pieces[at]) && (at == 0 || could_be_operands(&pieces[at + 1..])) || is_mistyped(at);
-    (0..pieces.len().min(3)).any(starts_at)
 }
 
 /// "From", as Outlook heads the mail being answered in its commonest languages.
@@ -50,7 +27,7 @@ fn starts_history(lines: &[&str]) -> bool {
 }
 
 /// Only what the writer wrote this time.
-fn own_text(typed: &Source) -> Source {
+pub fn own_text(typed: &Source) -> Source {
     let mut lines: Vec<Line> = typed.lines().filter(|line| !line.text.starts_with('>')).collect();
     let texts: Vec<&str> = lines.iter().map(|line| line.text).collect();
     if let Some(history) = (0..texts.len()).find(|&at| starts_history(&texts[at..])) {
@@ -71,7 +48,7 @@ fn may_be_command(line: &Line) -> bool {
 }
 
 fn has_verb(line: &Line, verb: Pseudo) -> bool {
-    is_code(line) && words(line.code()).take(2).any(|word| is(word, verb))
+    has_keyword(line) && words(line.code()).take(2).any(|word| is(word, verb))
 }
 
 /// The place of the END line. One above a ROF may be prose in a loop of no turns.
@@ -90,7 +67,9 @@ fn name_defined<'a>(line: &Line<'a>) -> Option<&'a str> {
 fn count_code_lines(lines: &[Line]) -> usize {
     let macros: HashSet<&str> = lines.iter().filter_map(name_defined).collect();
     let uses_macro = |line: &Line| words(line.code()).take(2).any(|word| macros.contains(word));
-    let Some(last) = lines.iter().rposition(|line| line.is_continuation || is_code(line) || uses_macro(line)) else {
+    let names = Names::of(lines);
+    let Some(last) = lines.iter().rposition(|line| line.is_continuation || names.is_code(line) || uses_macro(line))
+    else {
         return 0;
     };
     // What follows a line that was cut off in its operands is the rest of that line.
@@ -127,12 +106,23 @@ fn split_off_closing_show(source: &Source) -> [Source; 2] {
 }
 
 pub fn has_code(source: &Source) -> bool {
-    source.lines().any(|line| is_code(&line))
+    let lines: Vec<Line> = source.lines().collect();
+    let names = Names::of(&lines);
+    lines.iter().any(|line| names.is_code(line))
+}
+
+/// Whether a text has a line that nobody would write but as Redcode.
+pub fn has_instruction(text: &Source) -> bool {
+    let ends_in_number = |line: &Line| line.code().trim_end().ends_with(|c: char| c.is_ascii_digit());
+    text.lines().any(|line| line.looks_like_instruction() && ends_in_number(&line))
 }
 
 /// A warrior with no `;redcode` line, without the greeting and the farewell.
 fn unmarked_warrior(text: &Source) -> Source {
-    without_farewell(&Source::of_lines(text.lines().skip_while(|line| !may_be_command(line) && !is_code(line))))
+    let lines: Vec<Line> = text.lines().collect();
+    let names = Names::of(&lines);
+    let is_greeting = |line: &Line| !may_be_command(line) && !names.is_code(line);
+    without_farewell(&Source::of_lines(lines.iter().copied().skip_while(is_greeting)))
 }
 
 fn commands_in(text: &Source) -> Source {
@@ -141,11 +131,10 @@ fn commands_in(text: &Source) -> Source {
 
 /// What stands above the first `;redcode` line, and then each warrior from its own. With no such line, the text is
 /// one warrior if it has a `;name` line, and otherwise only commands.
-pub fn segments(typed: &Source) -> Vec<Source> {
-    let own = own_text(typed);
-    let directives = Directives::read(&own);
+pub fn segments(own: &Source) -> Vec<Source> {
+    let directives = Directives::read(own);
     if directives.key.is_none() {
-        return vec![if directives.name.is_some() { unmarked_warrior(&own) } else { commands_in(&own) }];
+        return vec![if directives.name.is_some() { unmarked_warrior(own) } else { commands_in(own) }];
     }
     let above = Source::of_lines(own.lines().take_while(|line| line.part == Part::Above));
     let marked = Source::of_lines(own.lines().skip_while(|line| line.part == Part::Above));

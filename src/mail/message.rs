@@ -3,9 +3,11 @@
 use mail_parser::{MessageParser, MimeHeaders};
 use sha2::{Digest, Sha256};
 
-use super::body::{Texts, texts};
-use super::extract::{has_code, segments};
+use super::attachments::Attachments;
+use super::body::typed;
+use super::extract::{has_code, has_instruction, own_text, segments};
 use super::limits::{MAX_LINES, count_lines, safe_to_parse};
+use super::wrapping::doubtful_line;
 use crate::redcode::{Directives, Source};
 use crate::service::{Envelope, Thread};
 
@@ -22,25 +24,39 @@ pub struct Item {
     pub is_typed: bool,
 }
 
+impl Item {
+    fn is_typed_request(&self) -> bool {
+        self.is_typed && (self.is_warrior || self.source.lines().any(|line| line.is_hill_command()))
+    }
+}
+
+/// Why nothing that a message asks for can be done.
+pub enum Flaw {
+    /// It has too many lines or parts.
+    TooLong,
+    /// The line of this number may have been broken in two.
+    Wrapped(usize),
+}
+
 pub struct Message {
     pub envelope: Envelope,
     pub items: Vec<Item>,
-    /// Whether `;redcode` stands anywhere in it, even where nothing is read.
+    /// Whether Redcode stands anywhere in it, even where nothing is read.
     pub has_redcode: bool,
-    /// It has too many lines or parts, and so no items.
-    pub is_too_long: bool,
+    /// The names of the files that may be meant as warriors, and are not read as any.
+    pub unread_files: Vec<String>,
+    pub flaw: Option<Flaw>,
 }
 
 impl Message {
     /// `None` for what is no request at all: junk, a bounce, or a robot's answer.
     /// `sender` is the envelope's, if the route knows it.
     pub fn read(raw: &[u8], sender: Option<&str>) -> Option<Self> {
-        // A local delivery starts with an mbox line.
-        let raw = if raw.starts_with(b"From ") { raw.splitn(2, |&byte| byte == b'\n').nth(1)? } else { raw };
+        let raw = without_mbox_line(raw);
         let safe = safe_to_parse(raw);
         let message = match &safe {
             Some(safe) => MessageParser::default().parse(safe)?,
-            None => MessageParser::default().parse_headers(&raw[..raw.len().min(HEAD_BYTES)])?,
+            None => head(raw)?,
         };
         // The first of a name is the one that our own server added.
         let header = |name: &str| {
@@ -64,11 +80,20 @@ impl Message {
         let subject = Source::new(message.subject().unwrap_or_default()).without_passwords();
         let subject: String = subject.text().replace(char::is_control, " ").chars().take(MAX_SUBJECT_CHARS).collect();
 
-        let texts = texts(&message);
-        let decoded_lines: usize =
-            texts.files.iter().chain([&texts.typed]).map(|text| count_lines(text.text().as_bytes())).sum();
+        let typed = typed(&message);
+        let attachments = Attachments::of(&message);
+        let texts = attachments.warriors.iter().chain([&typed.text]);
+        let decoded_lines: usize = texts.map(|text| count_lines(text.text().as_bytes())).sum();
         let is_too_long = safe.is_none() || decoded_lines > MAX_LINES;
-        let items = if is_too_long { Vec::new() } else { items(&texts, &subject) };
+        let own = if is_too_long { Source::new("") } else { own_text(&typed.text) };
+        let items = if is_too_long { Vec::new() } else { items(&own, &attachments.warriors, &subject) };
+        let flaw = if is_too_long {
+            Some(Flaw::TooLong)
+        } else if typed.may_be_wrapped && items.iter().any(Item::is_typed_request) {
+            doubtful_line(&own).map(Flaw::Wrapped)
+        } else {
+            None
+        };
         // Passwords are left out, or the digest would be a quick way to guess at them.
         let sources = items.iter().map(|item| item.source.without_passwords());
         let mut digest = Sha256::new();
@@ -87,15 +112,31 @@ impl Message {
                 quoted_tokens: quoted_tokens(&message),
             },
             items,
-            has_redcode: has_redcode(&message),
-            is_too_long,
+            has_redcode: has_redcode(&message) || has_instruction(&own),
+            unread_files: attachments.unread,
+            flaw,
         })
     }
 }
 
+/// A local delivery starts with one.
+fn without_mbox_line(raw: &[u8]) -> &[u8] {
+    if raw.starts_with(b"From ") { raw.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default() } else { raw }
+}
+
+fn head(raw: &[u8]) -> Option<mail_parser::Message<'_>> {
+    MessageParser::default().parse_headers(&raw[..raw.len().min(HEAD_BYTES)])
+}
+
+pub fn has_return_path(raw: &[u8]) -> bool {
+    head(without_mbox_line(raw)).is_some_and(|message| message.header("Return-Path").is_some())
+}
+
 fn has_redcode(message: &mail_parser::Message) -> bool {
     let is_in = |bytes: &[u8]| bytes.windows(8).any(|window| window.eq_ignore_ascii_case(b";redcode"));
-    message.parts.iter().any(|part| is_in(part.contents()))
+    // UTF-16 has a zero beside each letter.
+    let without_zeros = |bytes: &[u8]| bytes.iter().copied().filter(|&byte| byte != 0).collect::<Vec<u8>>();
+    message.parts.iter().any(|part| is_in(&without_zeros(part.contents())))
 }
 
 /// Those of the links that end our own mails.
@@ -114,22 +155,21 @@ fn references(message: &mail_parser::Message) -> Vec<String> {
     ids[ids.len().saturating_sub(MAX_REFERENCES)..].to_vec()
 }
 
-fn items(texts: &Texts, subject: &str) -> Vec<Item> {
-    let files: Vec<Source> = texts.files.iter().flat_map(Source::warriors).collect();
+fn items(own: &Source, files: &[Source], subject: &str) -> Vec<Item> {
+    let files: Vec<Source> = files.iter().flat_map(Source::warriors).collect();
     let squashed = |source: &Source| source.text().split_whitespace().collect::<String>();
     let attached: std::collections::HashSet<String> = files.iter().map(squashed).collect();
-    let typed =
-        segments(&texts.typed).into_iter().filter(|source| !attached.contains(&squashed(source))).map(|source| {
-            // With a `;name` and no code, the code has been lost, and the sender should hear so.
-            let directives = Directives::read(&source);
-            let has_lost_code = directives.name.is_some()
-                && directives.new_password.is_none()
-                && files.is_empty()
-                && directives.key.is_some();
-            Item { is_warrior: has_code(&source) || has_lost_code, is_typed: true, source }
-        });
+    let typed = segments(own).into_iter().filter(|source| !attached.contains(&squashed(source))).map(|source| {
+        // With a `;name` and no code, the code has been lost, and the sender should hear so.
+        let directives = Directives::read(&source);
+        let has_lost_code = directives.name.is_some()
+            && directives.new_password.is_none()
+            && files.is_empty()
+            && directives.key.is_some();
+        Item { is_warrior: has_code(&source) || has_lost_code, is_typed: true, source }
+    });
     let is_help = |text: &str| ["help", "koth help"].iter().any(|help| text.trim().eq_ignore_ascii_case(help));
-    let asks_for_help = is_help(subject) || texts.typed.text().trim_start().lines().next().is_some_and(is_help);
+    let asks_for_help = is_help(subject) || own.text().trim_start().lines().next().is_some_and(is_help);
     let help = asks_for_help.then(|| Item { source: Source::new(";help"), is_warrior: false, is_typed: true });
     let mut items: Vec<Item> = help.into_iter().chain(typed).collect();
     items.extend(files.into_iter().map(|source| Item { source, is_warrior: true, is_typed: false }));

@@ -1,9 +1,10 @@
 //! Playing by mail, as a thin translation to the service.
 //!
-//! In: `routes` take a raw message from each provider, `message` reads its headers, `body` finds its texts, `extract`
-//! finds the warriors in those, and `orders` carries them out. Out: `report` words a letter, and `courier` sends it by
-//! a `transport`.
+//! In: `routes` take a raw message from each provider, `message` reads its headers, `body` and `attachments` find its
+//! texts, `extract` finds the warriors in those, and `orders` carries them out. Out: `report` words a letter, and
+//! `courier` sends it by a `transport`.
 
+mod attachments;
 mod body;
 mod courier;
 mod extract;
@@ -11,11 +12,12 @@ mod html;
 mod limits;
 mod message;
 mod orders;
+mod prose;
 mod report;
 mod routes;
 mod transport;
 mod wrapping;
 
 pub use courier::Courier;
-pub use message::Message;
+pub use message::{Message, has_return_path};
 pub use routes::{ENVELOPE_HEADER, MAX_MAIL_BYTES, router};

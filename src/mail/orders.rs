@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::limits::{MAX_LINES, MAX_PARTS};
-use super::message::{Item, Message};
+use super::message::{Flaw, Item, Message};
 use super::report;
 use super::wrapping::broken_line;
 use crate::hill::Named;
@@ -15,7 +15,8 @@ const MAX_ITEMS: usize = 20;
 const MAX_QUOTED: usize = 5;
 const NOTHING_FOUND: &str = "\
 Nothing was done. Quoted and forwarded text is not read, so paste the warrior
-into the message itself, or attach it as plain text.";
+into the message itself, or attach it as plain text. Start it with a ;redcode
+line.";
 
 /// An item of a message, and what is asked for it.
 struct Order {
@@ -49,13 +50,17 @@ impl Order {
 
 /// When this succeeds, the message is on disk or has been before.
 pub async fn receive(service: &Service, message: Message) -> Result<()> {
-    let Message { envelope, items, has_redcode, is_too_long } = message;
+    let Message { envelope, items, has_redcode, unread_files, flaw } = message;
     let Some(mut delivery) = service.deliver(envelope).await? else { return Ok(()) };
     let warriors = items.iter().filter(|item| item.is_warrior).count();
-    if is_too_long || warriors > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
+    if matches!(flaw, Some(Flaw::TooLong)) || warriors > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
         let refusal = format!(
             "A message may hold at most {MAX_ITEMS} warriors, {MAX_PARTS} parts and {MAX_LINES} lines. Nothing was done."
         );
+        return delivery.commit(|_| Some(refusal)).await;
+    }
+    if let Some(Flaw::Wrapped(line)) = flaw {
+        let refusal = format!("Nothing was done, since what you meant is in doubt.\n{}", wrapped(line));
         return delivery.commit(|_| Some(refusal)).await;
     }
     let orders = orders_of(service, items);
@@ -71,7 +76,10 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         let key = [&own.status, &own.key].into_iter().flatten().find(|key| !key.is_empty());
         answer.push(told(report::status(service, key.map(String::as_str)).await, "There is no status")?);
     }
-    // A `;redcode` line that asks for nothing is someone trying. A message with no sign of that is not answered.
+    if !unread_files.is_empty() {
+        answer.push(not_read(&unread_files));
+    }
+    // Redcode that asks for nothing is someone trying. A message with no sign of that is not answered.
     if orders.iter().any(|order| order.own.wants_help) {
         answer.push(report::help(service));
     } else if warriors == 0 && answer.is_empty() && has_redcode {
@@ -145,6 +153,22 @@ async fn carry_out(delivery: &mut Delivery<'_>, order: &Order) -> Result<Vec<Str
     Ok(said)
 }
 
+fn wrapped(line: usize) -> String {
+    format!("Your mail program seems to have wrapped line {line}. Send the warrior as an attachment instead.")
+}
+
+fn not_read(files: &[String]) -> String {
+    let shown = |name: &String| format!("{:.60}", name.replace(char::is_control, " "));
+    let mut names: Vec<String> = files.iter().take(MAX_QUOTED).map(shown).collect();
+    if files.len() > MAX_QUOTED {
+        names.push(format!("{} more", files.len() - MAX_QUOTED));
+    }
+    format!(
+        "No warrior was read from: {}.\nAttach each warrior as a plain .red file, or up to {MAX_ITEMS} in a zip file with no password.",
+        names.join(", ")
+    )
+}
+
 fn misspelt_password() -> String {
     format!("A line seems to hold a password, and is not read as one. {PASSWORD_SPELLING} `;newpasswd` changes it.")
 }
@@ -163,9 +187,8 @@ fn remarks(item: &Item, diagnostics: &Diagnostics) -> String {
     if item.is_typed
         && let Some(line) = broken_line(&item.source.without_passwords(), diagnostics)
     {
-        text += &format!(
-            "Your mail program seems to have wrapped line {line}. Send the warrior as an attachment instead.\n\n"
-        );
+        text += &wrapped(line);
+        text += "\n\n";
     }
     let (quoted, further) = diagnostics.0.split_at(diagnostics.0.len().min(MAX_QUOTED));
     text += &Diagnostics(quoted.to_vec()).render(&item.source);

@@ -11,7 +11,7 @@ use axum::Router;
 use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{ErrorResponse, Result};
+use axum::response::{ErrorResponse, IntoResponse, Response, Result};
 use axum::routing::post;
 use axum_extra::headers::authorization::{Basic, Bearer};
 use axum_extra::headers::{Authorization, HeaderMapExt};
@@ -144,14 +144,34 @@ async fn take_from_postmark(State(door): State<Arc<Door>>, headers: HeaderMap, b
     struct Inbound {
         #[serde(rename = "RawEmail")]
         raw: String,
+        #[serde(rename = "Headers", default)]
+        headers: Vec<Header>,
+    }
+    #[derive(serde::Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Header {
+        name: String,
+        value: Option<String>,
     }
     door.require_secret(&headers)?;
     let inbound: Inbound =
         serde_json::from_slice(&read(body, StatusCode::FORBIDDEN).await?).map_err(|_| missing("RawEmail"))?;
-    door.take(inbound.raw.into(), None, None).await
+    // The first is Postmark's own, and holds the envelope sender.
+    let return_path = inbound.headers.iter().find(|header| header.name.eq_ignore_ascii_case("Return-Path"));
+    let sender = return_path.and_then(|header| header.value.as_deref());
+    door.take(inbound.raw.into(), sender, None).await
 }
 
-async fn take_from_sendgrid(State(door): State<Arc<Door>>, headers: HeaderMap, body: Body) -> Result<&'static str> {
+/// SendGrid promises to try again only after a 5xx, so each refusal becomes one.
+async fn take_from_sendgrid(State(door): State<Arc<Door>>, headers: HeaderMap, body: Body) -> Response {
+    let mut response = try_sendgrid(&door, headers, body).await.into_response();
+    if response.status().is_client_error() {
+        *response.status_mut() = StatusCode::SERVICE_UNAVAILABLE;
+    }
+    response
+}
+
+async fn try_sendgrid(door: &Door, headers: HeaderMap, body: Body) -> Result<&'static str> {
     let header = |name: &str| text(&headers, &format!("x-twilio-email-event-webhook-{name}")).unwrap_or_default();
     if door.sendgrid.is_none() {
         door.require_secret(&headers)?;

@@ -20,6 +20,9 @@ const RECIPIENT_CODES: [&str; 6] = ["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10"
 /// The same, from a server that gives no such code.
 const RECIPIENT_PHRASES: [&str; 5] = ["no such user", "unknown user", "user unknown", "no such mailbox", "unrouteable"];
 
+const ENCODING_HELP: &str =
+    "Its user and password need percent-encoding: write / as %2F, ? as %3F, # as %23, @ as %40 and % as %25.";
+
 pub enum Transport {
     Smtp(SmtpTransport),
     Sendmail { program: PathBuf, timeout: Duration },
@@ -36,9 +39,11 @@ impl Transport {
             (Some(_), Some(_)) => bail!("[mail] may have `smtp` or `sendmail`, not both"),
             _ if config.from.is_none() => bail!("[mail] needs `from`, the address that replies come from"),
             (Some(url), None) => {
+                ensure!(!has_unencoded_login(url.expose()), "[mail] smtp is wrong. {ENCODING_HELP}");
                 // The library's error may quote the password.
                 let smtp = SmtpTransport::from_url(url.expose()).ok();
-                let smtp = smtp.context("[mail] smtp is not an smtp:// or smtps:// URL")?;
+                let smtp =
+                    smtp.with_context(|| format!("[mail] smtp is not an smtp:// or smtps:// URL. {ENCODING_HELP}"))?;
                 Ok(Self::Smtp(smtp.timeout(Some(timeout)).build()))
             }
             (None, Some(program)) => Ok(Self::Sendmail { program: program.clone(), timeout }),
@@ -62,6 +67,12 @@ impl Transport {
         }
         Ok(())
     }
+}
+
+/// Such a URL may well parse, with the user for its host.
+fn has_unencoded_login(url: &str) -> bool {
+    let login = url.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@'));
+    login.is_some_and(|(login, _)| login.contains(['/', '?', '#']))
 }
 
 /// The library's own way has no time limit, and Postfix's `sendmail` waits for ever for a queue that it cannot write.

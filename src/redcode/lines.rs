@@ -99,15 +99,20 @@ impl<'a> Line<'a> {
         Some((word.to_ascii_lowercase(), value.trim()))
     }
 
+    /// Its code, parted by blanks and by the colon that may end a label.
+    pub fn pieces(&self) -> Vec<&'a str> {
+        self.code().split(|c: char| c.is_whitespace() || c == ':').filter(|piece| !piece.is_empty()).collect()
+    }
+
     /// Whether it looks like an END, with or without a label. It is for text that the assembler has not read.
     pub fn looks_like_end(&self) -> bool {
-        self.code().split_whitespace().take(2).any(|word| Keyword::of(word) == Some(Keyword::Pseudo(Pseudo::End)))
+        self.pieces().into_iter().take(2).any(|word| Keyword::of(word) == Some(Keyword::Pseudo(Pseudo::End)))
     }
 
     /// Whether it looks like `top mov.i 0, 1`, and not like `please add my warrior`. It is for text that the assembler
     /// has not read.
     pub fn looks_like_instruction(&self) -> bool {
-        let pieces: Vec<&str> = self.code().split_whitespace().collect();
+        let pieces = self.pieces();
         let Some(opcode) = pieces.iter().take(3).position(|piece| starts_with_opcode(piece)) else { return false };
         let operands = &pieces[opcode + 1..];
         !operands.is_empty() && could_be_operands(operands)

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use walkdir::WalkDir;
@@ -24,23 +24,39 @@ pub fn read_source(reader: impl Read) -> io::Result<Source> {
     Ok(Source::from_bytes(&bytes))
 }
 
-/// Whether a file in a folder or an archive is meant as a warrior.
-fn is_warrior(path: &Path) -> bool {
+/// Whether a file's name says that it is a warrior.
+pub fn is_named_as_warrior(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     // Notepad adds the `.txt`.
     !name.starts_with('.') && [".red", ".rc", ".red.txt"].iter().any(|ending| name.ends_with(ending))
 }
 
-/// A file itself, or the `.red` and `.rc` files anywhere in a folder.
-fn warrior_files(path: &Path) -> io::Result<Vec<PathBuf>> {
+/// Whether a file's name allows it to be a warrior. Old archives often have no extensions.
+pub fn may_be_warrior(path: &Path) -> bool {
+    is_named_as_warrior(path) || path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("txt"))
+}
+
+/// Whether a path within a folder or a zip file is one that a file manager shows, unlike `.git/HEAD`.
+pub fn is_visible(inner: &Path) -> bool {
+    let is_hidden =
+        |part: Component| matches!(part, Component::Normal(name) if name.as_encoded_bytes().starts_with(b"."));
+    !inner.components().any(is_hidden)
+}
+
+/// Given a file's path within a folder or a zip file, tells whether it is wanted.
+type Filter = fn(&Path) -> bool;
+
+/// A file itself, or the wanted files anywhere in a folder.
+fn files_in(path: &Path, filter: Filter) -> io::Result<Vec<PathBuf>> {
+    let is_wanted = |file: &Path| file.strip_prefix(path).is_ok_and(filter);
     let mut files = Vec::new();
     for entry in WalkDir::new(path).follow_links(true) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) => files.extend((entry.depth() == 0 || is_warrior(entry.path())).then(|| entry.into_path())),
+            Ok(entry) => files.extend((entry.depth() == 0 || is_wanted(entry.path())).then(|| entry.into_path())),
             // A dangling link is skipped when it is read, as any file is that cannot be.
             Err(error) if error.depth() > 0 && error.path().is_some_and(|path| !path.exists()) => {
-                files.extend(error.path().filter(|path| is_warrior(path)).map(Path::to_owned));
+                files.extend(error.path().filter(|path| is_wanted(path)).map(Path::to_owned));
             }
             Err(error) => return Err(error.into()),
         }
@@ -55,13 +71,24 @@ pub fn strategy_label(file: &Path, archive: &Path) -> Option<String> {
 
 /// The warriors of a folder or a zip file, in order of name, or one warrior. They are read one at a time.
 pub struct Archive {
+    path: PathBuf,
     /// Each with its place in the zip file, if there is one.
     files: std::vec::IntoIter<(PathBuf, usize)>,
     zip: Option<ZipArchive<File>>,
 }
 
 impl Archive {
+    /// The files that are named as warriors.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
+        Self::open_with(path, is_named_as_warrior)
+    }
+
+    /// Every file that is not hidden, so that the caller can account for each.
+    pub fn open_all(path: &Path) -> anyhow::Result<Self> {
+        Self::open_with(path, |file| is_visible(file) || is_named_as_warrior(file))
+    }
+
+    fn open_with(path: &Path, filter: Filter) -> anyhow::Result<Self> {
         let extension = path.extension().filter(|_| path.is_file()).unwrap_or_default().to_ascii_lowercase();
         ensure!(
             ["gz", "tgz", "tar", "7z", "rar"].iter().all(|other| extension != *other),
@@ -72,15 +99,20 @@ impl Archive {
             let zip = ZipArchive::new(File::open(path)?).context("it is not a whole zip file")?;
             // Some Windows programs part folders by backslashes.
             let name = |index| Some(zip.name_for_index(index)?.ok()?.replace('\\', "/"));
-            let files = (0..zip.len()).filter_map(|index| Some((path.join(name(index)?), index)));
-            (files.filter(|(file, _)| is_warrior(file)).collect(), Some(zip))
+            let wanted = |index| name(index).filter(|name| !name.ends_with('/') && filter(Path::new(name)));
+            let files = (0..zip.len()).filter_map(|index| Some((path.join(wanted(index)?), index)));
+            (files.collect(), Some(zip))
         } else {
-            (warrior_files(path)?.into_iter().zip(0..).collect(), None)
+            (files_in(path, filter)?.into_iter().zip(0..).collect(), None)
         };
         ensure!(!files.is_empty(), "it holds no .red or .rc file");
-        ensure!(files.len() <= MAX_FILES, "an archive may hold at most {MAX_FILES} warriors");
+        ensure!(files.len() <= MAX_FILES, "an archive may hold at most {MAX_FILES} files");
         files.sort();
-        Ok(Self { files: files.into_iter(), zip })
+        Ok(Self { path: path.to_owned(), files: files.into_iter(), zip })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 }
 

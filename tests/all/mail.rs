@@ -23,8 +23,14 @@ pub struct Sent {
 }
 
 impl Sent {
-    fn has(&self, header: &str) -> bool {
+    pub fn has(&self, header: &str) -> bool {
         self.raw.replace("\r\n ", " ").lines().any(|line| line.starts_with(header))
+    }
+
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        assert!(self.text.contains(text), "wanted {text:?} in {}", self.text);
+        self
     }
 
     pub fn notices(&self) -> &str {

@@ -33,7 +33,7 @@ fn gives_the_warrior(kind: &str, body: &str) {
     assert_eq!(warriors(message("a@example.org", &format!("Content-Type: {kind}\n"), body).as_bytes()), plain);
 }
 
-fn parts(parts: &[(&str, &str)]) -> String {
+pub fn parts(parts: &[(&str, &str)]) -> String {
     parts.iter().map(|(kind, body)| format!("--edge\nContent-Type: {kind}\n\n{body}\n")).collect::<String>()
         + "--edge--\n"
 }
@@ -128,7 +128,13 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
     for farewell in [
         "Thanks for running the hill, please add me to the list!\nAnn",
         "\nCheers,\nAnn Lee\n+44 20 7946 0000\nann@example.org",
-        "Ann Lee\nTel 555 1234\nFax 555-4321",
+        "Ann Lee\nTel 555 1234\nFax 555-4321\nMob 07700 900123",
+        "\nOn Jan 4, 2027, at 2:21 PM, hill <k@x> wrote:\n> dat 0",
+        "On Sun, Nov 8, 2026 at 9:00 AM Bob <b@example.org> wrote:",
+        "See you, Jo",
+        "Jo Doe, PhD",
+        "Jo\nPO Box 12\nApt 4, 12 Main\nSep 9, 2026",
+        "Add me to the list\nEnd of message",
         "-- \nAnn, who likes\nmov 0, 1",
         "\nSent from my phone\n\nOn Sat, 2 Jan 2027 at 10:00, Bob <b@example.org> wrote:\n> ;redcode-tiny\n> dat 0",
         "\n-----Original Message-----\nFrom: Bob\nSent: Saturday\n\n;redcode-tiny\ndat 0",
@@ -146,6 +152,14 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
 }
 
 #[test]
+fn with_no_blank_after_the_label_of_its_last_line() {
+    gives_the_warrior(
+        "text/plain",
+        &format!("{}See you, Jo\nhttps://mov.example.org", source().replace("bomb dat", "bomb:dat")),
+    );
+}
+
+#[test]
 fn what_follows_the_end_is_no_part_of_the_source() {
     let raw = message("a@example.org", "", &format!("{}end\n\nann@example.org\nApt 12\n;show source\n", source()));
     let source = Message::read(raw.as_bytes(), None).unwrap().items.pop().unwrap().source;
@@ -155,22 +169,53 @@ fn what_follows_the_end_is_no_part_of_the_source() {
 #[tokio::test]
 async fn a_mistyped_last_line_is_an_error_and_not_a_farewell() {
     let app = App::new(CONFIG).await;
-    assert!(app.answer(&format!("{}\nmvo 0, 1\n", source())).await.text.contains("`mvo` is not an opcode"));
-    assert!(app.answer(&format!("{}\njpm 1+step\n", source())).await.text.contains("`jpm` is not an opcode"));
+    for line in ["mvo 0, 1", "jpm 1+step", "move 0, 1", "last mvo last, bmob", "xyz #1, CORESIZE"] {
+        app.answer(&format!("{}\n{line}\n", source())).await.says("does not assemble");
+    }
+    app.answer(&format!("{}\njpm top\n", source())).await.says("`jpm` labels nothing");
 }
 
 #[tokio::test]
 async fn hard_wrapping_is_named_in_the_reply() {
     let app = App::new(CONFIG).await;
     let harmless = source().replace("and so, in the end, wins", "and so,\nquite slowly");
-    for (body, outcome) in [(wrapped(), "does not assemble"), (harmless, "enters")] {
-        let answer = app.answer(&body).await.text;
-        assert!(
-            answer.contains(outcome) && answer.contains("wrapped line 3. Send the warrior as an attachment"),
-            "{answer}"
-        );
+    let punctuated = source().replace("and so, in the end, wins", "and so,\nslowly, wins");
+    for (body, outcome) in [(wrapped(), "Nothing was done"), (punctuated, "does not assemble"), (harmless, "enters")] {
+        app.answer(&body).await.says(outcome).says("wrapped line 3. Send the warrior as an attachment");
     }
     assert!(!app.answer(&source()).await.text.contains("wrapped"));
+}
+
+#[tokio::test]
+async fn nothing_enters_where_wrapping_may_have_changed_it() {
+    let app = App::new(CONFIG).await;
+    let comment = "; This comment is so long that a mail program moves the word at its very";
+    let password = ";password hunter the longest words that anyone could think of for it and";
+    let kill = ";kill A warrior whose name is so very long that only a part stays here in";
+    let body = |middle: &str| format!(";redcode-nano\n;name Cut\n;author Ann\ntop spl 0\n{middle}\n  jmp top\n");
+    for (line, rest) in [
+        (comment, "end"),
+        (comment, "dat 0, 0"),
+        (comment, "top"),
+        (comment, "and then it goes on with many other words that do no harm until the very\nend"),
+        (password, "hunterhalf"),
+        (kill, "place"),
+    ] {
+        app.answer(&body(&format!("{line}\n{rest}"))).await.says("Nothing was done").says("wrapped line 5");
+    }
+    assert!(app.names("nano").await.is_empty());
+    app.get("/api/authors/Ann").await.says(404, "");
+
+    // Here it is plain that no line was broken.
+    let longer = format!("{comment} end, and so this line shows that it breaks none");
+    for middle in
+        [format!("{comment}\n  dat 0"), format!("{comment}\nhere  dat 0"), format!("{longer}\n{comment}\ndat 0")]
+    {
+        app.answer(&body(&middle)).await.says("enter");
+    }
+    let flowed = body(&format!("{comment}\ndat 0"));
+    app.mail(message("ann@example.org", "Content-Type: text/plain; format=flowed\n", &flowed)).await;
+    assert!(!app.sent().await[0].text.contains("wrapped"));
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use ring::{hmac, rand};
 
 use crate::app::{App, multipart};
 use crate::mail::{CONFIG, message};
-use crate::process::{Server, corehill};
+use crate::process::{COREHILL, Server, corehill, run};
 
 fn warrior(name: &str) -> String {
     message("ann@example.org", "", &format!(";redcode-nano\n;name {name}\nmov 0, 1\n"))
@@ -27,11 +27,14 @@ async fn entered(app: &App) -> Vec<String> {
 async fn the_routes_are_off_until_there_is_a_secret() {
     App::new("[hills.nano]").await.mail(warrior("A")).await.says(404, "");
     let app = App::new(CONFIG).await;
-    for route in ["raw", "postmark", "sendgrid", "mailgun/mime"] {
+    for (route, status) in [("raw", 401), ("postmark", 401), ("sendgrid", 503), ("mailgun/mime", 401)] {
         app.send(Request::post(format!("/mail/{route}")).header("authorization", "Bearer guess"), warrior("A"))
             .await
-            .says(401, "");
+            .says(status, "");
     }
+    app.send(Request::post("/mail/sendgrid").header("authorization", "Bearer mail-secret"), "to=a")
+        .await
+        .says(503, "raw");
     app.mail(vec![b'x'; 10_240_001]).await.says(413, "at most");
     assert!(entered(&app).await.is_empty());
 }
@@ -46,6 +49,13 @@ async fn postmark_sends_json_with_basic_credentials() {
     app.send(post(), serde_json::json!({"TextBody": "x"}).to_string()).await.says(422, "RawEmail");
     app.send(post(), serde_json::json!({"RawEmail": warrior("A")}).to_string()).await.says(200, "stored");
     assert_eq!(entered(&app).await, ["A"]);
+    app.sent().await;
+
+    let return_path = |address| serde_json::json!({"Name": "Return-Path", "Value": address});
+    let inbound = |headers| serde_json::json!({"RawEmail": warrior("B"), "Headers": headers}).to_string();
+    app.send(post(), inbound(vec![return_path("<>")])).await.says(200, "ignored");
+    app.send(post(), inbound(vec![return_path("<real@example.org>"), return_path("<forged@example.org>")])).await;
+    assert!(app.sent().await[0].has("To: real@example.org"));
 }
 
 #[tokio::test]
@@ -93,7 +103,7 @@ async fn sendgrid_signs_the_whole_form() {
         ("email", &encoding_rs::WINDOWS_1252.encode(&latin).0),
     ]);
     let signature = BASE64.encode(pair.sign(&random, &[b"123", &body[..]].concat()).unwrap());
-    for (timestamp, status) in [("124", 401), ("123", 200)] {
+    for (timestamp, status) in [("124", 503), ("123", 200)] {
         let request = Request::post("/mail/sendgrid")
             .header("content-type", kind)
             .header("x-twilio-email-event-webhook-timestamp", timestamp);
@@ -121,4 +131,26 @@ fn the_bridge_asks_for_a_retry_whenever_one_could_help() {
     assert_eq!(server.get("/api/hills/nano")["warriors"][0]["name"], "A");
     drop(server);
     assert_eq!(bridge(&config), 75);
+}
+
+#[tokio::test]
+async fn the_bridge_prefers_the_return_path_to_the_environment() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), CONFIG);
+    let arguments = format!("mail --server {} --config {}/corehill.toml", server.url, folder.path().display());
+    for (sender, headers) in [("o_x@example.org", "Return-Path: <o'x@example.org>\n"), ("env@example.org", "")] {
+        let mut command = std::process::Command::new(COREHILL);
+        command.env("SENDER", sender);
+        assert_eq!(run(command, &arguments, &message("from@example.org", headers, ";help")).0, 0);
+    }
+    let recipients = || {
+        let letters = std::fs::read_dir(folder.path().join("data/outbox")).into_iter().flatten();
+        let texts = letters.map(|letter| std::fs::read_to_string(letter.unwrap().path()).unwrap());
+        let recipient = |text: String| text.lines().find_map(|line| Some(line.strip_prefix("To: ")?.to_owned()));
+        texts.filter_map(recipient).collect::<std::collections::BTreeSet<_>>()
+    };
+    while recipients().len() < 2 {
+        tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+    }
+    assert_eq!(Vec::from_iter(recipients()), ["env@example.org", "o'x@example.org"]);
 }

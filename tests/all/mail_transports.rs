@@ -55,3 +55,16 @@ async fn a_sendmail_that_hangs_is_stopped_and_the_letter_kept() {
     let settings = "sendmail = 'tests/data/hanging-sendmail'\ntimeout_seconds = 1";
     assert_eq!(waiting_after_a_try(settings).await, 1);
 }
+
+#[test]
+fn a_password_that_needs_percent_encoding_is_told_so_and_not_shown() {
+    let courier = |password: &str| {
+        let settings = format!("[mail]\nfrom = 'hill@example.org'\nsmtp = 'smtps://user:{password}@127.0.0.1'");
+        Courier::new(&Config::parse(&settings).unwrap().mail, "", "outbox".as_ref())
+    };
+    for password in ["hun/ter", "25/hunter", "25#hunter", "?hunter"] {
+        let error = format!("{:#}", courier(password).err().unwrap());
+        assert!(error.contains("write / as %2F") && !error.contains("hun"), "{error}");
+    }
+    assert!(courier("hun%2Fter").is_ok());
+}

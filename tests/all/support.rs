@@ -1,5 +1,6 @@
 //! Warriors for tests.
 
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use corehill::redcode::{Code, Instruction, Settings, Source, Target, Word, assemble};
@@ -17,6 +18,16 @@ pub fn files(folder: &str) -> Vec<PathBuf> {
     let mut files: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "red")).collect();
     files.sort();
     files
+}
+
+/// A zip file of these names and texts.
+pub fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(text.as_bytes()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
 }
 
 /// One of the tiny starter warriors.
