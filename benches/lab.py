@@ -2,10 +2,9 @@
 
 import argparse
 import json
-import math
 import random
 import re
-import statistics
+import shutil
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -94,26 +93,59 @@ def lookalikes(args: argparse.Namespace) -> None:
     files = sorted(args.folder.rglob("*.red"))
     found = [report("lookalikes", file, "--among", args.folder, "--preset", args.preset) for file in files]
     right = sum(guess["strategy"] == file.parent.name for guess, file in zip(found, files, strict=True))
-    print(f"by behaviour: {right} of {len(files)}")
+    named = sum(guess["strategy"] is not None for guess in found)
+    print(f"by behaviour: named {named} of {len(files)}, and {right} rightly")
     hill = report("hill", "--preset", args.preset, "--rounds", "40", "--slots", "1000", *files)
     file_of = {row["id"]: files[int(row["id"].replace("-", ""), 16) - 1] for row in hill["warriors"]}
     right = sum(file_of[row["id"]].parent == file_of[row["nearest1"]].parent for row in hill["warriors"])
     print(f"by the nearest at distance 1: {right} of {len(files)}")
-    scores = {str(file_of[row["id"]]): 100 * row["score"] / (40 * (len(files) - 1)) for row in hill["warriors"]}
-    errors, plain = [], []
-    for guess, file in zip(found, files, strict=True):
-        weights = [match["likeness"] for match in guess["matches"]]
-        errors.append(
-            statistics.fmean([scores[match["file"]] for match in guess["matches"]], weights) - scores[str(file)]
-        )
-        plain.append(
-            statistics.fmean(value for other, value in scores.items() if other != str(file)) - scores[str(file)]
-        )
-    print(
-        "mean error of the score: estimated {:.1f}, the mean {:.1f}".format(
-            *(statistics.fmean(map(math.fabs, e)) for e in (errors, plain))
-        )
-    )
+
+
+# The words of a `;strategy` line that name each strategy.
+KEYWORDS = {
+    "paper": r"paper|silk|replicat",
+    "stone": r"\bstone|bomber|dwarf",
+    "scanner": r"(?<![q-])(?<!quick)(?<!quick )(?<!q )scanner",
+    "oneshot": r"one[- ]?shot",
+    "clear": r"clear",
+    "imp": r"\bimps?\b|spiral",
+    "vampire": r"vamp|pit.?trap",
+    "switcher": r"p-?space|switch|p-?warrior|brain",
+}
+
+
+def comments(file: Path, word: str) -> list[str]:
+    return [text.strip().lower() for text in re.findall(rf"(?im)^;{word}(.*)", file.read_text("latin-1"))]
+
+
+def claimed_strategy(file: Path) -> str | None:
+    """The only one that it names. A clear is mostly a warrior's last phase, and a switcher acts as one of its roles."""
+    text = " ".join(comments(file, "strategy"))
+    named = [strategy for strategy, words in KEYWORDS.items() if re.search(words, text)]
+    return named[0] if len(named) == 1 and named[0] not in ("clear", "switcher") else None
+
+
+def family(strategy: str) -> str:
+    return "scanner" if strategy == "oneshot" else strategy
+
+
+def strategies(args: argparse.Namespace) -> None:
+    """FOLDER has a subfolder of published warriors for each hill. Those in --hill are left out."""
+    left_out = {name for file in args.hill.rglob("*.red") for name in comments(file, "name")}
+    verdicts: list[list[bool | None]] = [[], []]
+    for preset, starters in (("94nop", "94"), ("94", "94"), ("88", "88"), ("tiny", "tiny"), ("nano", "nano")):
+        labelled = args.out / preset
+        for file in (ROOT / "warriors" / starters).glob("*.red"):
+            if (label := file.name.split("-")[0]) != "evolved":
+                (labelled / label).mkdir(parents=True, exist_ok=True)
+                shutil.copy(file, labelled / label)
+        for file in sorted((args.folder / preset).glob("*.red")):
+            claim = claimed_strategy(file)
+            if claim and left_out.isdisjoint(comments(file, "name")[:1]):
+                guess = report("lookalikes", file, "--among", labelled, "--preset", preset)["strategy"]
+                verdicts[sum(file.name.encode()) % 2].append(family(guess) == family(claim) if guess else None)
+    for half, found in zip(("used to set the thresholds", "held out"), verdicts, strict=True):
+        print(f"{half}: named {len(found) - found.count(None)} of {len(found)}, and {found.count(True)} rightly")
 
 
 def compose(args: argparse.Namespace) -> None:
@@ -129,7 +161,7 @@ def compose(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    benchmarks = {run.__name__: run for run in (evolve, niche, tune, lookalikes, compose)}
+    benchmarks = {run.__name__: run for run in (evolve, niche, tune, lookalikes, strategies, compose)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("folder", type=Path)

@@ -12,13 +12,19 @@ export function find(selector, kind) {
 }
 
 /**
- * Fetches a page from the server, and gives its element with this id.
- * @param {string} id
+ * Fetches a page from the server. It is empty if the server is away.
  * @param {string | URL} url
  * @param {RequestInit} [options]
- * @returns {Promise<HTMLElement | null>} null if the server is away or refuses
  */
-export async function fetchPart(id, url, options) {
+export async function fetchPage(url, options) {
   const text = await fetch(url, options).then((answer) => answer.text()).catch(() => "");
-  return new DOMParser().parseFromString(text, "text/html").getElementById(id);
+  return new DOMParser().parseFromString(text, "text/html");
+}
+
+/**
+ * A line that says what has gone wrong.
+ * @param {string} text
+ */
+export function notice(text) {
+  return Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent: text });
 }

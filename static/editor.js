@@ -1,6 +1,6 @@
 // The form: checks the source as it is typed, and tries it without leaving the page.
 
-import { fetchPart, find } from "./dom.js";
+import { fetchPage, find, notice } from "./dom.js";
 import { makeSortable } from "./sort.js";
 
 const PAUSE_MS = 350;
@@ -21,14 +21,22 @@ async function ask(intent, isPressed) {
   body.set("intent", intent);
   const number = ++latest;
   feedback.ariaBusy = "true";
-  const fresh = await fetchPart("feedback", "/submit", { method: "POST", body });
+  const page = await fetchPage("/submit", { method: "POST", body });
   if (number !== latest) return;
   feedback.ariaBusy = null;
-  if (!fresh) return;
-  feedback.replaceChildren(...fresh.childNodes);
+  feedback.replaceChildren(...(page.getElementById("feedback")?.childNodes ?? [failure(intent, page)]));
   makeSortable(feedback);
   // On a phone the buttons are far below it.
   if (isPressed) feedback.firstElementChild?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {string} intent
+ * @param {Document} page what came in place of the answer
+ */
+function failure(intent, page) {
+  const cause = page.getElementById("refusal")?.textContent ?? "The server cannot be reached. Try again shortly.";
+  return notice(`${intent === "try" ? "It could not be tried." : "It could not be checked."} ${cause}`);
 }
 
 form.addEventListener("input", ({ target }) => {
@@ -39,8 +47,8 @@ form.addEventListener("input", ({ target }) => {
 
 const hill = find("#hill", HTMLSelectElement);
 hill.addEventListener("change", async () => {
-  const fresh = await fetchPart("starters", `/submit?hill=${hill.value}`);
-  if (fresh) find("#starters", HTMLElement).replaceWith(fresh);
+  const fresh = (await fetchPage(`/submit?hill=${hill.value}`)).getElementById("starters");
+  find("#starters", HTMLElement).replaceChildren(...(fresh?.childNodes ?? []));
 });
 
 // A file stands in for the text, so typing again sets it aside.

@@ -4,6 +4,7 @@ import { find } from "./dom.js";
 import { Recording } from "./recording.js";
 
 const COLOURS = ["#56b4e9", "#e69f00"];
+const replay = find("#replay", HTMLElement);
 const canvas = find("canvas", HTMLCanvasElement);
 const slider = find("#turn", HTMLInputElement);
 const address = find("#address", HTMLInputElement);
@@ -78,14 +79,22 @@ function show(round) {
   go(0);
 }
 
+/** @param {Recording} round at its last turn */
+function ending(round) {
+  if (round.processes.includes(0)) {
+    const survivor = round.processes.findIndex((count) => count > 0);
+    return `${find(`.side${survivor} dt`, HTMLElement).textContent} wins`;
+  }
+  const isCut = round.turns < 2 * Number(replay.dataset.cycles);
+  return isCut ? "the recording stops here, but the round went on" : "a tie";
+}
+
 /**
  * @param {Recording} round
  * @param {number} focus the cell whose neighbours are listed
  */
 function describe(round, focus) {
-  const survivor = round.processes.includes(0) ? round.processes.findIndex((count) => count > 0) : undefined;
-  const ending = survivor === undefined ? "a tie" : `${find(`.side${survivor} dt`, HTMLElement).textContent} wins`;
-  status.textContent = `Turn ${round.turn} of ${round.turns}${round.next === undefined ? `: ${ending}` : ""}`;
+  status.textContent = `Turn ${round.turn} of ${round.turns}${round.next === undefined ? `: ${ending(round)}` : ""}`;
   round.processes.forEach((count, warrior) => {
     find(`#processes${warrior}`, HTMLElement).textContent = `${count} ${count === 1 ? "process" : "processes"}`;
   });
@@ -94,6 +103,10 @@ function describe(round, focus) {
   find("#cells", HTMLElement).textContent = cells.map(line).join("\n");
 }
 
-const answer = await fetch(find("#replay", HTMLElement).dataset.recording ?? "");
-if (answer.ok) show(new Recording(await answer.arrayBuffer()));
-else status.textContent = (await answer.json()).error;
+async function load() {
+  const answer = await fetch(replay.dataset.recording ?? "");
+  if (answer.ok) return show(new Recording(await answer.arrayBuffer()));
+  status.textContent = `The replay could not be loaded. ${(await answer.json()).error}`;
+}
+
+load().catch(() => (status.textContent = "The replay could not be loaded: the server cannot be reached. Reload to try again."));

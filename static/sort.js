@@ -19,6 +19,22 @@ function sort(table, column, isFalling) {
   }
 }
 
+/**
+ * A table that has other pages is sorted by the server, which has all its rows.
+ * @param {number} column
+ * @param {boolean} isFalling
+ */
+function sortOnServer(column, isFalling) {
+  const url = new URL(location.href);
+  url.searchParams.set("sort", String(column));
+  url.searchParams.set("falling", String(isFalling));
+  url.searchParams.set("offset", "0");
+  // The columns of a table of pairs follow the offset unless they have one of their own.
+  const offset = new URLSearchParams(location.search).get("offset");
+  if (offset && !url.searchParams.has("column_offset")) url.searchParams.set("column_offset", offset);
+  location.assign(url);
+}
+
 /** @param {ParentNode} root */
 export function makeSortable(root) {
   for (const table of root.querySelectorAll("table")) {
@@ -30,6 +46,7 @@ export function makeSortable(root) {
       heading.append(button);
       button.addEventListener("click", () => {
         const isFalling = heading.ariaSort ? heading.ariaSort === "ascending" : !heading.matches(".text");
+        if ("paged" in table.dataset) return sortOnServer(heading.cellIndex, isFalling);
         chosen.set(title, [heading.cellIndex, isFalling]);
         sort(table, heading.cellIndex, isFalling);
       });

@@ -15,7 +15,7 @@ use crate::service::{Archive, Folder, Imported, Keeper};
 pub struct Options {
     /// The key of the hill
     hill: String,
-    /// A folder or a zip file of .red files
+    /// A folder or a zip file of warriors
     #[arg(value_name = "DIR|ZIP")]
     archive: PathBuf,
     /// Let everyone read the sources, and not only those that say `;show source`
@@ -37,7 +37,7 @@ pub fn run(options: Options) -> anyhow::Result<()> {
 #[tokio::main]
 async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()> {
     let archive =
-        Archive::open(&options.archive).with_context(|| format!("cannot import {}", options.archive.display()))?;
+        Archive::open_all(&options.archive).with_context(|| format!("cannot import {}", options.archive.display()))?;
     let config = options.config.load()?;
     let folder = Folder::create(&options.data.folder)?;
     let _lock = folder.lock_for_import(|| complain("Waiting for another import to finish.\n")).await?;
@@ -56,6 +56,10 @@ async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<(
                     }
                 }
                 Imported::Known => known += 1,
+                Imported::Seated => {
+                    known += 1;
+                    bar.suspend(|| complain(&format!("note on {place}: the hill has this warrior already\n")));
+                }
                 Imported::Skipped(reason) => {
                     skipped += 1;
                     bar.suspend(|| complain(&format!("skipped {place}: {reason}\n")));

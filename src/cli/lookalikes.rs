@@ -54,15 +54,17 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         let [name, file] = [warrior.name.clone(), file.display().to_string()].map(Value::Text);
         vec![name, label.clone().map_or(Value::Empty, Value::Text), Value::Figure(*likeness, 2), file].into()
     };
-    let verdict = strategy
-        .map_or("has no lookalike in a subfolder, whose name would be its strategy".to_owned(), |(label, share)| {
-            format!("behaves as {label} ({:.0}% of the vote)", 100.0 * share)
-        });
+    let verdict = match strategy {
+        _ if behaviour.dies_at_once => "dies at once".to_owned(),
+        Some((label, share)) => format!("probably behaves as {label} ({:.0}% of the vote)", 100.0 * share),
+        None if labelled.is_empty() => "has no lookalike in a subfolder, whose name would be its strategy".to_owned(),
+        None => "is not enough like any one strategy to name it".to_owned(),
+    };
     let columns =
         vec![Column::text("Name"), Column::text("Strategy"), Column::number("Likeness"), Column::text("File")];
     let sheet =
         Sheet { title: format!("{} {verdict}", warrior.name), columns, rows: matches.iter().map(row).collect() };
     let (strategy, share) = strategy.unzip();
-    let json = json!({"strategy": strategy, "share": share, "matches": sheet.to_json(), "search_ms": search_ms});
+    let json = json!({"dies_at_once": behaviour.dies_at_once, "strategy": strategy, "share": share, "matches": sheet.to_json(), "search_ms": search_ms});
     options.format.print(&[sheet], json)
 }

@@ -61,6 +61,12 @@ impl Hill {
         &self.rules
     }
 
+    /// They must have the same terms and benchmark as the old, since the results stay.
+    pub fn set_rules(&mut self, rules: Arc<Rules>) {
+        self.rules = rules;
+        self.retake_figures();
+    }
+
     pub fn members(&self) -> &[Member] {
         &self.members
     }
@@ -90,10 +96,15 @@ impl Hill {
         (self.matrix.gap(a, b, distance) as f64).sqrt()
     }
 
-    /// Who would go if the hill had one slot too few. The `nearest` rule has no such warrior.
+    /// Whether a challenger would have to push someone off.
+    pub fn is_full(&self) -> bool {
+        self.rules.slots.is_some_and(|slots| self.members.len() >= slots)
+    }
+
+    /// Who would go from a full hill if it had one slot too few. The `nearest` rule has no such warrior.
     pub fn next_to_go(&self) -> Option<usize> {
-        let Rules { rule, distance, slots, .. } = *self.rules;
-        self.table.loser(rule, distance).filter(|_| slots.is_some() && rule != Rule::Nearest && self.members.len() > 1)
+        let Rules { rule, distance, .. } = *self.rules;
+        self.table.loser(rule, distance).filter(|_| self.is_full() && rule != Rule::Nearest && self.members.len() > 1)
     }
 
     /// Whom a challenger has to play, each with its number: the benchmark, which is numbered down from -1, then

@@ -68,6 +68,14 @@ impl Sheet {
 impl Hill {
     /// `kind` is one that the hill offers.
     pub fn sheet(&self, kind: TableKind, window: &Window) -> Sheet {
+        let Some(order) = window.order else { return self.unsorted_sheet(kind, window) };
+        let mut sheet = self.unsorted_sheet(kind, &Window { rows: Window::ALL.rows, ..window.clone() });
+        sheet.sort(order);
+        sheet.rows = sheet.rows.into_iter().take(window.rows.end).skip(window.rows.start).collect();
+        sheet
+    }
+
+    fn unsorted_sheet(&self, kind: TableKind, window: &Window) -> Sheet {
         let ranking = &self.table().ranking;
         let discriminants =
             |distance| self.discriminants(distance, &window.rows(self, &self.table().by_discriminant(distance)));
@@ -132,7 +140,8 @@ impl Hill {
             Column::text("Nearest"),
             Column::number("Distance"),
         ];
-        let lowest = self.table().loser(Rule::Discriminant, distance).filter(|_| self.members().len() > 1);
+        let lowest =
+            self.table().loser(Rule::Discriminant, distance).filter(|_| self.is_full() && self.members().len() > 1);
         let decides = self.rules().goes_by_discriminant(distance);
         let row = |&(place, member): &(u64, usize)| {
             let (mut values, figures) = (self.heading(place, member), &self.table().figures[member]);

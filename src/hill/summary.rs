@@ -18,7 +18,7 @@ impl Sheet {
             vec![Value::Count(number), challenger, rank.unwrap_or(Value::Empty), went].into()
         };
         let columns =
-            vec![Column::number("Turn"), Column::text("Challenger"), Column::number("Rank"), Column::text("Went")];
+            vec![Column::number("Turn"), Column::text("Challenger"), Column::number("Rank"), Column::prose("Went")];
         Self { title: "Summary".to_owned(), columns, rows: turns.map(row).collect() }
     }
 }

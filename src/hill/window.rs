@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::entrant::Named;
 use super::roster::Hill;
+use super::sheet::Order;
 
 /// The part of a table to show, by places from 0.
 #[derive(Clone, Debug)]
@@ -14,10 +15,12 @@ pub struct Window {
     pub columns: Range<usize>,
     /// Leaves the warriors with this in their name or author, in any case.
     pub search: String,
+    /// In place of the table's own. It applies to all the rows, before any are left out.
+    pub order: Option<Order>,
 }
 
 impl Window {
-    pub const ALL: Self = Self { rows: 0..usize::MAX, columns: 0..usize::MAX, search: String::new() };
+    pub const ALL: Self = Self { rows: 0..usize::MAX, columns: 0..usize::MAX, search: String::new(), order: None };
 
     pub fn finds(&self, Named { name, author, .. }: &Named) -> bool {
         self.search.is_empty()

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::error::Result;
 use crate::hill::{Hill, Member, Results, Rules};
 use crate::store::{self, Clock, Store};
 
@@ -10,10 +11,12 @@ use crate::store::{self, Clock, Store};
 pub struct Board {
     pub hill: Hill,
     pub clock: Clock,
+    /// Its turn is from before rules were stored with each, so it may have had others.
+    pub has_assumed_rules: bool,
 }
 
 impl Board {
-    pub(super) async fn load(store: &Store, key: &str, rules: Arc<Rules>, turn: u32) -> store::Result<Self> {
+    pub(super) async fn load(store: &Store, key: &str, rules: Arc<Rules>, turn: u32) -> Result<Self> {
         let clock = store.clock(key, turn).await?;
         let members = store.members(key, clock).await?;
         let seats = if rules.melee.is_some() {
@@ -25,7 +28,8 @@ impl Board {
         } else {
             rows(store, &rules, members).await?
         };
-        Ok(Self { hill: Hill::restore(rules, seats), clock })
+        let hill = tokio::task::spawn_blocking(move || Hill::restore(rules, seats)).await?;
+        Ok(Self { hill, clock, has_assumed_rules: false })
     }
 }
 

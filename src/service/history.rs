@@ -1,6 +1,7 @@
 //! A hill's past.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Service;
@@ -8,18 +9,14 @@ use super::board::{Board, rows};
 use super::error::{Error, Result};
 use super::ring::Ring;
 use crate::hill::{Hill, Member, Named};
-use crate::store::{Challenge, Moment, Turn};
+use crate::store::{Challenge, Moment, Turn, TurnKey};
 
-/// Taking distances anew costs the cube of the number of members, which a page can afford up to about this.
-const MAX_REBUILT: usize = 100;
+/// Taking distances anew costs the cube of the number of members, which any page can afford up to about this.
+const MAX_SMALL_HILL: usize = 100;
 const FAMOUS: u32 = 50;
 
-/// A hill after an earlier turn.
-pub enum Past {
-    Board(Arc<Board>),
-    /// Of a large hill: its members, best first, with their percent scores.
-    Ranking(Vec<(Named, f64)>),
-}
+/// The latest large board to be rebuilt, with its hill's key. Its lock has them rebuilt one at a time.
+pub(super) type LargeBoard = tokio::sync::Mutex<Option<(String, Arc<Board>)>>;
 
 pub struct Fame {
     pub named: Named,
@@ -51,36 +48,65 @@ impl Service {
     /// `None` for a melee or a large hill.
     pub async fn at_verdict(&self, challenge: &Challenge) -> Result<Option<Hill>> {
         let (Some(ring), Some(verdict)) = (self.home(&challenge.hill), &challenge.verdict) else { return Ok(None) };
-        if ring.rules.melee.is_some() || verdict.out_of > MAX_REBUILT {
+        if ring.rules.melee.is_some() || verdict.out_of > MAX_SMALL_HILL {
             return Ok(None);
         }
         let mut members = Vec::new();
         for number in self.store.opponents(challenge.number).await? {
             members.push(Member { entrant: self.store.entrant(number).await?.into(), age: 0 });
         }
-        Ok(Some(Hill::restore(ring.rules.clone(), rows(&self.store, &ring.rules, members).await?)))
+        let rules = self.store.rule_set(self.store.rule_set_of_challenge(challenge.number).await?).await?.rules;
+        let seats = rows(&self.store, &rules, members).await?;
+        Ok(Some(Hill::restore(rules.into(), seats)))
     }
 
-    /// The hill after a turn; with none, as it stands.
-    pub async fn past(&self, ring: &Ring, turn: Option<u32>) -> Result<Past> {
+    /// The hill after a turn, under the rules of that turn; with none, as it stands.
+    pub async fn board_after(&self, ring: &Ring, turn: Option<u32>) -> Result<Arc<Board>> {
         let now = ring.board().await;
-        let Some(turn) = turn.filter(|&turn| turn != now.clock.turn) else { return Ok(Past::Board(now)) };
+        let Some(turn) = turn else { return Ok(now) };
         if turn > now.clock.turn {
             return Err(Error::NotFound("turn"));
         }
-        let ranking = self.store.ranking(&ring.key, turn).await?;
-        if ranking.len() > MAX_REBUILT {
-            return Ok(Past::Ranking(ranking));
+        let rule_set = self.store.rule_set_of_turn(&ring.key, turn).await?.unwrap_or(ring.rule_set);
+        if turn == now.clock.turn && rule_set == ring.rule_set {
+            return Ok(now);
         }
-        Ok(Past::Board(Board::load(&self.store, &ring.key, ring.rules.clone(), turn).await?.into()))
+        if self.store.ranking(&ring.key, turn).await?.len() <= MAX_SMALL_HILL {
+            return self.rebuild(ring, turn, rule_set).await;
+        }
+        let mut latest = self.large_board.lock().await;
+        let board = match latest.take() {
+            Some((key, board)) if key == ring.key && board.clock.turn == turn => board,
+            _ => self.rebuild(ring, turn, rule_set).await?,
+        };
+        *latest = Some((ring.key.clone(), board.clone()));
+        Ok(board)
     }
 
-    /// Up to `limit` turns, newest first, leaving out the `offset` newest.
-    pub async fn turns(&self, ring: &Ring, offset: usize, limit: usize) -> Result<Vec<Turn>> {
-        let last = (ring.board().await.clock.turn as usize).saturating_sub(offset);
-        let mut turns = self.store.turns(&ring.key, last.saturating_sub(limit) as u32 + 1..=last as u32).await?;
-        turns.reverse();
-        Ok(turns)
+    async fn rebuild(&self, ring: &Ring, turn: u32, rule_set: i64) -> Result<Arc<Board>> {
+        let rule_set = self.store.rule_set(rule_set).await?;
+        let board = Board::load(&self.store, &ring.key, rule_set.rules.into(), turn).await?;
+        Ok(Arc::new(Board { has_assumed_rules: rule_set.is_assumed, ..board }))
+    }
+
+    /// Some of the turns up to `last`, by their places when the newest is first.
+    pub async fn turns(&self, ring: &Ring, last: u32, places: Range<usize>) -> Result<Vec<Turn>> {
+        let numbers: Vec<u32> = (1..=last).rev().skip(places.start).take(places.len()).collect();
+        Ok(self.store.turns(&ring.key, &numbers).await?)
+    }
+
+    /// Some of the turns up to `last`, by their places when all are sorted.
+    pub async fn sorted_turns(
+        &self,
+        ring: &Ring,
+        last: u32,
+        places: Range<usize>,
+        key: TurnKey,
+        is_falling: bool,
+    ) -> Result<Vec<Turn>> {
+        let all = self.store.sorted_turns(&ring.key, last, key, is_falling).await?;
+        let numbers: Vec<u32> = all.into_iter().skip(places.start).take(places.len()).collect();
+        Ok(self.store.turns(&ring.key, &numbers).await?)
     }
 
     /// The oldest warriors that the hill has had, oldest first.

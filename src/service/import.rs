@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 
-use super::archive::Archive;
+use super::archive::{Archive, may_be_warrior};
 use super::config::{Config, HillConfig};
 use super::keeper::Keeper;
 use super::submission::{new_challenge, read_entry};
@@ -25,6 +25,8 @@ pub enum Imported {
     Queued(Diagnostics),
     /// The hill has had the same source from an import before.
     Known,
+    /// A warrior with the same name and code is on the hill, or waits to challenge it.
+    Seated,
     Skipped(String),
 }
 
@@ -91,8 +93,14 @@ impl Keeper {
         let rules = self.rules(hill).await?;
         ensure!(self.store.is_served(hill).await?, "the running server's config does not have this hill");
         ensure!(!self.store.is_paused(hill).await?, "the hill is paused; resume it first");
+        let named_path = archive.path().to_owned();
         for (file, source) in archive {
             let warriors = match source {
+                _ if file != named_path && !may_be_warrior(&file) => {
+                    vec![Err(Error::Invalid(
+                        "only .red, .rc and .txt files, and those with no extension, are read".into(),
+                    ))]
+                }
                 Ok(source) => warriors_in(&source, hill, &rules, is_public),
                 Err(error) => vec![Err(Error::Invalid(error.to_string()))],
             };
@@ -153,6 +161,9 @@ impl Keeper {
                     writing.set_public(number, true).await?;
                 }
                 Imported::Known
+            }
+            None if writing.has_twin(&challenge.hill, &challenge.warrior.name, &challenge.code).await? => {
+                Imported::Seated
             }
             None => {
                 writing.enqueue(&challenge).await?;

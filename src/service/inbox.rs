@@ -40,8 +40,16 @@ pub struct Delivery<'a> {
     entries: Vec<(Prepared, Interest, String)>,
     password_checks: PasswordChecks,
     new_verifiers: Vec<(Viewer, String)>,
-    /// Each with the key of its hill and the number of its warrior.
-    kills: Vec<(Viewer, String, i64)>,
+    kills: Vec<Kill>,
+}
+
+/// `;kill` lines with no warrior to take their place.
+struct Kill {
+    viewer: Viewer,
+    hill: String,
+    starts: Vec<String>,
+    /// The numbers of the members that they name.
+    members: Vec<i64>,
 }
 
 impl Service {
@@ -127,11 +135,9 @@ impl Delivery<'_> {
         let ring = self.service.ring_for(hill)?;
         let board = ring.board().await;
         let starts = kills(starts.iter())?;
-        let mut killed = Vec::new();
-        for entrant in board.hill.named_by_kills(Some(viewer.owner), &starts) {
-            self.kills.push((viewer.clone(), ring.key.clone(), entrant.number));
-            killed.push(entrant.named.clone());
-        }
+        let named = board.hill.named_by_kills(Some(viewer.owner), &starts);
+        let (members, killed) = named.map(|entrant| (entrant.number, entrant.named.clone())).unzip();
+        self.kills.push(Kill { viewer: viewer.clone(), hill: ring.key.clone(), starts, members });
         Ok(killed)
     }
 
@@ -155,8 +161,8 @@ impl Delivery<'_> {
         for (prepared, ..) in &self.entries {
             service.wake(&prepared.challenge.hill);
         }
-        for (_, hill, _) in &self.kills {
-            service.wake(hill);
+        for kill in &self.kills {
+            service.wake(&kill.hill);
         }
         service.changes.send_replace(());
         Ok(())
@@ -170,9 +176,11 @@ impl Delivery<'_> {
     async fn admit_entries(&mut self, writing: &mut Writing) -> Result<Vec<(Named, Error)>> {
         let recipient = self.recipient();
         let mut refused = Vec::new();
+        let mut admitted = 0;
         for (prepared, interest, remark) in &mut self.entries {
-            match self.service.admit(writing, prepared, &self.sender).await {
+            match self.service.admit(writing, prepared, &self.sender, admitted).await {
                 Ok(number) => {
+                    admitted += 1;
                     if let Some(reply) = self.envelope.reply(remark.clone(), Some(prepared.challenge.id)) {
                         writing.add_address(&recipient.address, &new_secret()).await?;
                         writing.add_follower(number, &prepared.challenge.hill, &recipient, *interest, &reply).await?;
@@ -186,7 +194,7 @@ impl Delivery<'_> {
     }
 
     async fn carry_out_commands(&self, writing: &mut Writing) -> Result<()> {
-        let killers = self.kills.iter().map(|(viewer, ..)| viewer);
+        let killers = self.kills.iter().map(|kill| &kill.viewer);
         let viewers: Vec<&Viewer> = killers.chain(self.new_verifiers.iter().map(|(viewer, _)| viewer)).collect();
         for viewer in viewers {
             // The reply already says that it was done. The mail server will try again, and that reply will be true.
@@ -196,8 +204,11 @@ impl Delivery<'_> {
         for (viewer, verifier) in &self.new_verifiers {
             writing.set_verifier(viewer.owner, verifier).await?;
         }
-        for &(_, _, number) in &self.kills {
-            writing.ask_to_leave(number, &Reason::Killed).await?;
+        for kill in &self.kills {
+            writing.add_lone_kill(&kill.hill, kill.viewer.owner, &kill.starts).await?;
+            for &member in &kill.members {
+                writing.ask_to_leave(member, &Reason::Killed).await?;
+            }
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! What a warrior resembles, among all of a hill's history that the viewer may read.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, RwLock};
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use super::error::{Error, Result};
 use super::ring::Ring;
 use super::viewer::Viewer;
 use crate::hill::{Named, Owner};
-use crate::lab::lookalikes::{Behaviour, Index, mean, vote};
+use crate::lab::lookalikes::{Behaviour, Index, Match, vote};
 use crate::redcode::{Code, Source};
 
 const AT_A_TIME: u32 = 100;
@@ -31,6 +32,7 @@ struct Known {
     owner: Option<Owner>,
     /// Its percent score in its own challenge.
     score: f64,
+    code_hash: u64,
 }
 
 #[derive(Default)]
@@ -40,6 +42,7 @@ struct Indexed {
     history: Index<Known>,
     is_public: HashMap<Uuid, bool>,
     labels: Option<Index<String>>,
+    hasher: RandomState,
 }
 
 /// A hill's indexes.
@@ -65,15 +68,19 @@ pub struct Lookalike {
     pub warrior: Named,
     /// From 0 to 1.
     pub likeness: f64,
+    /// Its percent score on the hill, or in its own challenge if it is not a member.
+    pub score: f64,
 }
 
-/// An estimate from behaviour alone.
+/// What a warrior does when it is run alone, and which others do the same.
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Estimate {
+    pub dies_at_once: bool,
+    /// Null unless labelled warriors are alike enough to tell.
     pub strategy: Option<String>,
-    /// The percent score that it will probably have on the hill.
+    /// The real percent score of this warrior, or of one with the same code. It is never a guess.
     pub score: Option<f64>,
-    /// The member that will probably be its nearest.
+    /// The member that behaves most like it.
     pub nearest: Option<Named>,
     pub matches: Vec<Lookalike>,
 }
@@ -119,8 +126,9 @@ impl Service {
         for (behaviour, past) in observed.into_iter().filter_map(|(behaviour, past)| Some((behaviour.ok()?, past))) {
             // If its author has had a say meanwhile, that is newer than what was read.
             indexed.is_public.entry(past.entrant.named.id).or_insert(past.is_public);
-            let known =
-                Known { named: past.entrant.named, owner: past.entrant.owner, score: past.verdict.percent_score() };
+            let code_hash = indexed.hasher.hash_one(&past.entrant.code);
+            let score = past.verdict.percent_score();
+            let known = Known { named: past.entrant.named, owner: past.entrant.owner, score, code_hash };
             indexed.history.insert(known, &behaviour);
         }
         indexed.turns = last;
@@ -137,7 +145,11 @@ impl Service {
         let warrior = self.warrior(id).await?;
         match self.home(&warrior.hill) {
             Some(ring) if Viewer::may_read(viewer, &warrior) => {
-                self.estimate(ring, warrior.entrant.code, Some(id), viewer).await.map(Some)
+                let hill = &ring.board().await.hill;
+                let on_the_hill = hill.find(id).map(|member| hill.table().figures[member].percent_score());
+                let score = on_the_hill.or(warrior.verdict.map(|verdict| verdict.percent_score()));
+                let estimate = self.estimate(ring, warrior.entrant.code, Some(id), viewer).await?;
+                Ok(Some(Estimate { score: score.or(estimate.score), ..estimate }))
             }
             _ => Ok(None),
         }
@@ -166,21 +178,24 @@ impl Service {
                 indexed.history.search(&behaviour, |known| members.contains_key(&known.named.id) && is_readable(known));
             let labelled =
                 indexed.labels.as_ref().map(|labels| labels.search(&behaviour, |_| true)).unwrap_or_default();
-            let score = |known: &Known| {
-                Some(
-                    members
-                        .get(&known.named.id)
-                        .map_or(known.score, |&member| hill.table().figures[member].percent_score()),
-                )
+            let score = |known: &Known| match members.get(&known.named.id) {
+                Some(&member) => hill.table().figures[member].percent_score(),
+                None => known.score,
+            };
+            let code_hash = indexed.hasher.hash_one(&code);
+            let twins =
+                indexed.history.warriors.iter().filter(|known| known.code_hash == code_hash && is_readable(known));
+            let lookalike = |found: &Match<Known>| Lookalike {
+                warrior: found.warrior.named.clone(),
+                likeness: found.likeness,
+                score: score(found.warrior),
             };
             Ok(Estimate {
+                dies_at_once: behaviour.dies_at_once,
                 strategy: vote(&labelled, |label| Some(label)).map(|(label, _)| label.to_owned()),
-                score: mean(&matches, score),
+                score: twins.max_by_key(|known| members.contains_key(&known.named.id)).map(score),
                 nearest: nearest.first().map(|found| found.warrior.named.clone()),
-                matches: matches
-                    .iter()
-                    .map(|found| Lookalike { warrior: found.warrior.named.clone(), likeness: found.likeness })
-                    .collect(),
+                matches: matches.iter().map(lookalike).collect(),
             })
         };
         spawn_blocking(estimate).await?

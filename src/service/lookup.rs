@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::Service;
 use super::error::{Error, Result};
 use super::viewer::Viewer;
-use crate::hill::{Departure, Named};
+use crate::hill::{Departure, Named, Verdict};
 use crate::redcode::Diagnostics;
 use crate::store::{Challenge, Listed, Outcome, State, StoredWarrior, Tests, Time};
 
@@ -27,6 +27,32 @@ pub struct Progress {
     pub is_melee: bool,
     /// The options with which pMARS repeats its fights, once it is done: until then the seed is secret.
     pub pmars_options: Vec<String>,
+}
+
+/// Where a warrior stands with its hill.
+#[derive(Clone, Copy, PartialEq, serde::Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    Waiting,
+    /// The server could not finish its challenge.
+    Failed,
+    Test,
+    NeverEntered,
+    Member,
+    Gone,
+}
+
+impl Standing {
+    fn of(warrior: &StoredWarrior) -> Self {
+        match warrior.state {
+            State::Queued | State::Running => Self::Waiting,
+            State::Failed => Self::Failed,
+            State::Done if warrior.is_test => Self::Test,
+            State::Done if warrior.went.is_none() => Self::Member,
+            State::Done if warrior.went == warrior.came => Self::NeverEntered,
+            State::Done => Self::Gone,
+        }
+    }
 }
 
 /// What the viewer may see of a warrior.
@@ -48,6 +74,10 @@ pub struct Profile {
     /// Absent if it is secret from the viewer.
     pub source: Option<String>,
     pub departure: Option<Departure>,
+    pub standing: Standing,
+    pub is_test: bool,
+    /// Its score for each 100 rounds in its own challenge, once that is judged.
+    pub challenge_score: Option<f64>,
 }
 
 #[derive(serde::Serialize, utoipa::ToSchema)]
@@ -147,6 +177,9 @@ impl Service {
         let stored = self.warrior(id).await?;
         let (is_mine, is_readable) = (Viewer::owns(viewer, &stored.entrant), Viewer::may_read(viewer, &stored));
         Ok(Profile {
+            standing: Standing::of(&stored),
+            is_test: stored.is_test,
+            challenge_score: stored.verdict.as_ref().map(Verdict::percent_score),
             named: stored.entrant.named,
             is_claimed: stored.entrant.owner.is_some(),
             is_mine,

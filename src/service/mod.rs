@@ -43,17 +43,17 @@ use itertools::Itertools;
 use tokio::sync::{Mutex, watch};
 
 pub use accounts::SESSION_LIFE;
-pub use archive::{Archive, read_source, strategy_label};
+pub use archive::{Archive, is_named_as_warrior, is_visible, may_be_warrior, read_source, strategy_label};
 pub use board::Board;
 pub use config::{Config, HillConfig, MailConfig};
 pub use error::{Error, Result};
 pub use folder::{Folder, create_private_folder};
-pub use history::{Fame, Past};
+pub use history::Fame;
 pub use import::Imported;
 pub use inbox::{Delivery, Envelope};
 pub use keeper::Keeper;
 pub use lookalikes::Estimate;
-pub use lookup::{AuthorProfile, Profile, Progress};
+pub use lookup::{AuthorProfile, Profile, Progress, Standing};
 pub use ring::Ring;
 pub use sender::Sender;
 pub use share::Share;
@@ -62,11 +62,13 @@ pub use study::{Bout, Round};
 pub use submission::{MAX_SUBMISSION_BYTES, Submission};
 pub use submit::{Accepted, Checked};
 pub use viewer::Viewer;
-pub use what_if::{Supposition, WhatIf};
+pub use what_if::{Gone, SupposedHill, Supposition, WhatIf};
 
 use crate::hill::{Fighter, Local};
 use crate::store::Store;
-pub use crate::store::{Challenge, Clock, Letter, Listed, Moment, Outcome, Outgoing, State, Thread, Time, Token, Turn};
+pub use crate::store::{
+    Challenge, Clock, Letter, Listed, Moment, Outcome, Outgoing, State, Thread, Time, Token, Turn, TurnKey,
+};
 use limits::Limits;
 
 pub struct Service {
@@ -83,6 +85,7 @@ pub struct Service {
     rings: IndexMap<String, Arc<Ring>>,
     limits: Limits,
     what_ifs: what_if::Jobs,
+    large_board: history::LargeBoard,
     labelled: Arc<[lookalikes::Labelled]>,
     /// For work that nobody is waiting for.
     idle_pool: Arc<rayon::ThreadPool>,
@@ -140,6 +143,7 @@ impl Service {
             rings,
             limits: Limits::new(&config.limits),
             what_ifs: what_if::Jobs::new(),
+            large_board: Mutex::default(),
             labelled: config.labelled.clone(),
             idle_pool: pool::polite_pool(19)?.into(),
             study_pool: pool::polite_pool(8)?.into(),

@@ -87,7 +87,7 @@ impl Service {
             leavers.into_iter().filter_map(|(id, reason)| Some(hill.dismiss(hill.find(id)?, reason.0))).collect();
         board.clock.turn += 1;
         let mut writing = self.store.write().await?;
-        writing.add_turn(&ring.key, &board.hill, board.clock, None, &departures).await?;
+        writing.add_turn(&ring.key, ring.rule_set, &board.hill, board.clock, None, &departures).await?;
         writing.drop_followers_of_the_gone(&ring.key).await?;
         self.publish(ring, writing, board).await.map(|()| true)
     }
@@ -108,7 +108,7 @@ impl Service {
                 error!(hill = ring.key, number, %error, "a challenge failed");
                 metrics::counter!("corehill_failed_challenges_total").increment(1);
                 let mut writing = self.store.write().await?;
-                writing.settle(number, None).await?;
+                writing.settle(number, ring.rule_set, None).await?;
                 writing.settle_entry(number, 0).await?;
                 self.announce(&mut writing, &ring.key, number, None).await?;
                 writing.commit().await?;
@@ -127,14 +127,16 @@ impl Service {
             writing.hold_back(number, &reason).await?;
             board = None;
         }
-        writing.settle(number, Some(&verdict)).await?;
+        writing.settle(number, ring.rule_set, Some(&verdict)).await?;
         match results {
             Results::Row(cells) => writing.add_cells(number, opponents.into_iter().zip(cells), false).await?,
             Results::Melee(scores) => writing.add_melee(number, opponents.into_iter().zip(scores)).await?,
         }
         match board {
             Some(board) => {
-                writing.add_turn(&ring.key, &board.hill, board.clock, Some(number), &verdict.departures).await?;
+                writing
+                    .add_turn(&ring.key, ring.rule_set, &board.hill, board.clock, Some(number), &verdict.departures)
+                    .await?;
                 self.announce(&mut writing, &ring.key, number, Some((challenge, &verdict))).await?;
                 self.publish(ring, writing, board).await?;
             }

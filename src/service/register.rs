@@ -72,18 +72,20 @@ async fn losses(store: &Store, key: &str, old: &Rules, new: &Rules) -> anyhow::R
     Ok(losses)
 }
 
-/// Stores the rules of a hill that has passed [`check`], and queues a new one's starters.
-pub async fn register(store: &Store, config: &HillConfig) -> anyhow::Result<()> {
+/// Stores the rules of a hill that has passed [`check`], and queues a new one's starters. Gives the number of
+/// the set of rules.
+pub async fn register(store: &Store, config: &HillConfig) -> anyhow::Result<i64> {
     let needs_starters = config.has_starters && rules_in_use(store, &config.key).await?.is_none();
     let mut writing = store.write().await?;
-    writing.set_rules(&config.key, &config.rules).await?;
+    let rule_set = writing.set_rules(&config.key, &config.rules).await?;
     if needs_starters {
         for Starter { source, .. } in starters(&config.rules) {
             let challenge = new_challenge(&config.key, &read_entry(&config.rules, &source)?, STARTERS_AUTHOR, false)?;
             writing.enqueue(&NewChallenge { owner: Some(Author::PROJECT), ..challenge }).await?;
         }
     }
-    Ok(writing.commit().await?)
+    writing.commit().await?;
+    Ok(rule_set)
 }
 
 fn changed_terms(old: &Rules, new: &Rules) -> Vec<String> {

@@ -27,6 +27,8 @@ pub struct Ring {
     pub aliases: Vec<String>,
     pub title: String,
     pub rules: Arc<Rules>,
+    /// The number under which those are stored.
+    pub(super) rule_set: i64,
     /// Those that a player can start from.
     pub starters: Vec<Starter>,
     /// The referee holds this while it commits, so whoever has seen a verdict sees the board after it.
@@ -46,7 +48,7 @@ pub struct Ring {
 impl Ring {
     pub(super) async fn open(store: &Store, config: &HillConfig) -> anyhow::Result<Self> {
         let HillConfig { key, aliases, title, rules, .. } = config.clone();
-        register(store, config).await?;
+        let rule_set = register(store, config).await?;
         let board = RwLock::new(Board::load(store, &key, rules.clone(), u32::MAX).await?.into());
         Ok(Self {
             starters: starters(&rules).collect(),
@@ -54,6 +56,7 @@ impl Ring {
             aliases,
             title,
             rules,
+            rule_set,
             board,
             is_paused: store.is_paused(&config.key).await?.into(),
             shelf: Shelf::default(),

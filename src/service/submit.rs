@@ -76,7 +76,7 @@ impl Service {
         }
         let mut writing = self.store.write().await?;
         if !writing.has_challenge(prepared.challenge.id).await? {
-            self.admit(&mut writing, &mut prepared, sender).await?;
+            self.admit(&mut writing, &mut prepared, sender, 0).await?;
         }
         writing.commit().await?;
         let challenge = prepared.challenge;
@@ -183,10 +183,17 @@ impl Service {
     }
 
     /// The checks that must hold at the moment of queueing, and the queueing. Gives the warrior's number.
-    pub(super) async fn admit(&self, writing: &mut Writing, prepared: &mut Prepared, sender: &Sender) -> Result<i64> {
+    /// `companions` came in the same message and are queued. They do not count, so that a message is taken whole.
+    pub(super) async fn admit(
+        &self,
+        writing: &mut Writing,
+        prepared: &mut Prepared,
+        sender: &Sender,
+        companions: u32,
+    ) -> Result<i64> {
         let queue_share = self.store.digest_key().digest(&["queue", &sender.address(), &sender.evidence().allowance()]);
         let limit = self.limits.queued_per_sender;
-        if writing.queued_by(&queue_share).await? >= limit {
+        if writing.queued_by(&queue_share).await? >= limit.saturating_add(companions) {
             let reason = format!("You have {limit} challenges waiting already.");
             return Err(Error::TooOften { reason, seconds: 5 });
         }

@@ -113,6 +113,12 @@ impl Store {
         challenges!("WHERE c.id = ?").bind(id).fetch_optional(&self.readers).await
     }
 
+    /// What the `;kill` lines of a warrior's challenge name.
+    pub async fn kills(&self, warrior: i64) -> Result<Vec<String>> {
+        let kills = query_scalar("SELECT kills FROM challenges WHERE warrior = ?").bind(warrior);
+        kills.fetch_one(&self.readers).await.map(|Json(kills)| kills)
+    }
+
     pub async fn warnings(&self, warrior: i64) -> Result<Diagnostics> {
         let warnings = query_scalar("SELECT warnings FROM challenges WHERE warrior = ?").bind(warrior);
         warnings.fetch_one(&self.readers).await.map(|Json(warnings)| warnings)
@@ -226,11 +232,12 @@ impl Writing {
     }
 
     /// Takes a challenge off the queue: done if it has a verdict, and failed if not.
-    pub async fn settle(&mut self, warrior: i64, verdict: Option<&Verdict>) -> Result<()> {
+    pub async fn settle(&mut self, warrior: i64, rule_set: i64, verdict: Option<&Verdict>) -> Result<()> {
         // Finding no row is an error, so that nothing can be judged twice.
-        query("UPDATE challenges SET state = ?, verdict = ?, sender = NULL WHERE warrior = ? AND state = 'queued' RETURNING 1")
+        query("UPDATE challenges SET state = ?, verdict = ?, rule_set = ?, sender = NULL WHERE warrior = ? AND state = 'queued' RETURNING 1")
             .bind(if verdict.is_some() { State::Done } else { State::Failed })
             .bind(verdict.map(Json))
+            .bind(rule_set)
             .bind(warrior)
             .fetch_one(&mut *self.0)
             .await

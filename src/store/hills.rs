@@ -1,12 +1,36 @@
 //! Hills and their rules.
 
 use sqlx::types::Json;
-use sqlx::{query, query_scalar};
+use sqlx::{FromRow, query, query_as, query_scalar};
 
 use super::{Result, Store, Writing};
 use crate::hill::Rules;
 
+/// The rules of a hill at some time.
+#[derive(FromRow)]
+pub struct RuleSet {
+    #[sqlx(json)]
+    pub rules: Rules,
+    /// They are from before rules were stored with each turn, and so may have been changed since it.
+    pub is_assumed: bool,
+}
+
 impl Store {
+    pub async fn rule_set(&self, number: i64) -> Result<RuleSet> {
+        query_as("SELECT rules, is_assumed FROM rule_sets WHERE number = ?").bind(number).fetch_one(&self.readers).await
+    }
+
+    /// The number of the rules that a warrior's challenge was judged under.
+    pub async fn rule_set_of_challenge(&self, warrior: i64) -> Result<i64> {
+        query_scalar("SELECT rule_set FROM challenges WHERE warrior = ?").bind(warrior).fetch_one(&self.readers).await
+    }
+
+    /// `None` for turn 0.
+    pub async fn rule_set_of_turn(&self, hill: &str, turn: u32) -> Result<Option<i64>> {
+        let number = query_scalar("SELECT rule_set FROM turns WHERE hill = ? AND turn = ?");
+        number.bind(hill).bind(turn).fetch_optional(&self.readers).await
+    }
+
     /// The rules under which the hill was last served, or `None` if it is new.
     pub async fn rules(&self, hill: &str) -> Result<Option<Rules>> {
         let rules =
@@ -35,13 +59,19 @@ impl Store {
 }
 
 impl Writing {
-    pub async fn set_rules(&mut self, hill: &str, rules: &Rules) -> Result<()> {
+    /// Gives the number of the set of rules.
+    pub async fn set_rules(&mut self, hill: &str, rules: &Rules) -> Result<i64> {
         query("INSERT INTO hills (key, rules) VALUES (?, ?) ON CONFLICT DO UPDATE SET rules = excluded.rules")
             .bind(hill)
             .bind(Json(rules))
             .execute(&mut *self.0)
-            .await
-            .map(drop)
+            .await?;
+        let known = query_scalar("SELECT number FROM rule_sets WHERE hill = ? AND rules = ? AND NOT is_assumed");
+        if let Some(number) = known.bind(hill).bind(Json(rules)).fetch_optional(&mut *self.0).await? {
+            return Ok(number);
+        }
+        let add = query_scalar("INSERT INTO rule_sets (hill, rules, is_assumed) VALUES (?, ?, false) RETURNING number");
+        add.bind(hill).bind(Json(rules)).fetch_one(&mut *self.0).await
     }
 
     pub async fn set_served(&mut self, hills: &[&String]) -> Result<()> {

@@ -8,7 +8,7 @@ use sqlx::{FromRow, Row, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::{Result, Store, Time, Writing};
-use crate::hill::{Departure, Entrant, Hill, Member, Named, Reason, Verdict};
+use crate::hill::{Departure, Entrant, Hill, Member, Named, Owner, Reason, Verdict};
 
 /// Warriors by number, best first, each with its percent score.
 type Ranking = Json<Vec<(i64, f64)>>;
@@ -30,10 +30,30 @@ pub struct Turn {
     pub challenge: Option<Uuid>,
     #[serde(skip)]
     pub challenger: Option<i64>,
+    #[serde(skip)]
+    pub rule_set: i64,
     #[sqlx(json(nullable))]
     pub verdict: Option<Verdict>,
     #[sqlx(json)]
     pub departures: Vec<Departure>,
+}
+
+/// What turns can be sorted by.
+#[derive(Clone, Copy, sqlx::Type)]
+#[sqlx(rename_all = "lowercase")]
+pub enum TurnKey {
+    Turn,
+    Challenger,
+    Rank,
+    /// The first warrior that went.
+    Went,
+}
+
+/// `;kill` lines that came with no warrior.
+pub struct LoneKill {
+    pub after_turn: u32,
+    pub owner: Owner,
+    pub starts: Vec<String>,
 }
 
 /// A warrior that has gone, and the age that it reached.
@@ -109,17 +129,48 @@ impl Store {
         Ok(latest.bind(hill).bind(turn).fetch_optional(&self.readers).await?.unwrap_or_default())
     }
 
-    pub async fn turns(&self, hill: &str, turns: RangeInclusive<u32>) -> Result<Vec<Turn>> {
+    /// These turns, in the order given.
+    pub async fn turns(&self, hill: &str, turns: &[u32]) -> Result<Vec<Turn>> {
         query_as(
-            "SELECT t.turn, t.at, t.departures, t.challenge AS challenger, c.id AS challenge, c.verdict
-             FROM turns t LEFT JOIN challenges c ON c.warrior = t.challenge
-             WHERE t.hill = ? AND t.turn BETWEEN ? AND ? ORDER BY t.turn",
+            "SELECT t.turn, t.at, t.rule_set, t.departures, t.challenge AS challenger, c.id AS challenge, c.verdict
+             FROM json_each(?) s CROSS JOIN turns t ON t.hill = ? AND t.turn = s.value
+             LEFT JOIN challenges c ON c.warrior = t.challenge ORDER BY s.key",
         )
+        .bind(Json(turns))
         .bind(hill)
-        .bind(turns.start())
-        .bind(turns.end())
         .fetch_all(&self.readers)
         .await
+    }
+
+    /// The numbers of all the turns up to `last`, by a key. Those that have no such thing come last.
+    pub async fn sorted_turns(&self, hill: &str, last: u32, key: TurnKey, is_falling: bool) -> Result<Vec<u32>> {
+        query_scalar(
+            "SELECT turn FROM (
+                SELECT t.turn, CASE ?1
+                    WHEN 'challenger' THEN lower(c.verdict ->> '$.challenger.name')
+                    WHEN 'rank' THEN iif(s.went IS t.turn, NULL, c.verdict ->> 'rank')
+                    WHEN 'went' THEN lower(t.departures ->> '$[0].warrior.name')
+                    ELSE t.turn END AS key
+                FROM turns t LEFT JOIN challenges c ON c.warrior = t.challenge LEFT JOIN seats s ON s.warrior = t.challenge
+                WHERE t.hill = ?2 AND t.turn <= ?3
+             ) ORDER BY key IS NULL, iif(?4, key, NULL) DESC, key, turn DESC",
+        )
+        .bind(key)
+        .bind(hill)
+        .bind(last)
+        .bind(is_falling)
+        .fetch_all(&self.readers)
+        .await
+    }
+
+    /// Those that came before the turn after this one, in order.
+    pub async fn lone_kills(&self, hill: &str, turn: u32) -> Result<Vec<LoneKill>> {
+        let kills = query_as(
+            "SELECT after_turn, owner, kills FROM lone_kills WHERE hill = ? AND after_turn <= ? ORDER BY number",
+        );
+        let kills = kills.bind(hill).bind(turn).fetch_all(&self.readers).await?;
+        let kill = |(after_turn, owner, Json(starts))| LoneKill { after_turn, owner: Owner(owner), starts };
+        Ok(kills.into_iter().map(kill).collect())
     }
 
     /// The number of the last challenger up to a turn.
@@ -131,15 +182,13 @@ impl Store {
             .await
     }
 
-    /// The members after a turn, best first, each with its percent score.
-    pub async fn ranking(&self, hill: &str, turn: u32) -> Result<Vec<(Named, f64)>> {
-        let rows = query(
-            "SELECT w.id, w.name, w.author, CAST(r.value ->> 1 AS REAL) AS score
-             FROM turns t, json_each(t.ranking) r JOIN warriors w ON w.number = r.value ->> 0
+    /// The members after a turn, best first.
+    pub async fn ranking(&self, hill: &str, turn: u32) -> Result<Vec<Named>> {
+        let members = query_as(
+            "SELECT w.id, w.name, w.author FROM turns t, json_each(t.ranking) r JOIN warriors w ON w.number = r.value ->> 0
              WHERE t.hill = ? AND t.turn = ? ORDER BY r.key",
         );
-        let rows = rows.bind(hill).bind(turn).fetch_all(&self.readers).await?;
-        rows.iter().map(|row| Ok((Named::from_row(row)?, row.try_get("score")?))).collect()
+        members.bind(hill).bind(turn).fetch_all(&self.readers).await
     }
 
     /// The members after a turn, from the oldest.
@@ -184,6 +233,7 @@ impl Writing {
     pub async fn add_turn(
         &mut self,
         key: &str,
+        rule_set: i64,
         hill: &Hill,
         clock: Clock,
         challenger: Option<i64>,
@@ -192,17 +242,21 @@ impl Writing {
         let score = |member: usize| (hill.table().figures[member].percent_score() * 100.0).round() / 100.0;
         let ranking: Vec<_> =
             hill.table().ranking.iter().map(|&member| (hill.members()[member].entrant.number, score(member))).collect();
-        query("INSERT INTO turns (hill, turn, age, at, challenge, diversity, departures, ranking) VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
-            .bind(key)
-            .bind(clock.turn)
-            .bind(clock.age)
-            .bind(Time::now())
-            .bind(challenger)
-            .bind(hill.table().diversity(hill.rules().distance))
-            .bind(Json(departures))
-            .bind(Json(ranking))
-            .execute(&mut *self.0)
-            .await?;
+        query(
+            "INSERT INTO turns (hill, rule_set, turn, age, at, challenge, diversity, departures, ranking)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )
+        .bind(key)
+        .bind(rule_set)
+        .bind(clock.turn)
+        .bind(clock.age)
+        .bind(Time::now())
+        .bind(challenger)
+        .bind(hill.table().diversity(hill.rules().distance))
+        .bind(Json(departures))
+        .bind(Json(ranking))
+        .execute(&mut *self.0)
+        .await?;
         if let Some(challenger) = challenger {
             let seat = query("INSERT INTO seats (warrior, hill, came, born) VALUES (?, ?, ?, ?)");
             seat.bind(challenger).bind(key).bind(clock.turn).bind(clock.age).execute(&mut *self.0).await?;
@@ -220,6 +274,14 @@ impl Writing {
             .await?;
         }
         Ok(())
+    }
+
+    pub async fn add_lone_kill(&mut self, hill: &str, owner: Owner, starts: &[String]) -> Result<()> {
+        let add = query(
+            "INSERT INTO lone_kills (hill, after_turn, owner, kills)
+             SELECT ?1, coalesce(max(turn), 0), ?2, ?3 FROM turns WHERE hill = ?1",
+        );
+        add.bind(hill).bind(owner.0).bind(Json(starts)).execute(&mut *self.0).await.map(drop)
     }
 
     /// Asks the referee to take a warrior off. Tells whether it is on a hill.

@@ -24,7 +24,7 @@ pub use authors::{Author, Token};
 pub use challenges::{Challenge, NewChallenge, Queued, State, Tests};
 pub use entries::DAY;
 pub use file::DatabaseFile;
-pub use history::{Clock, Famous, Moment, Turn};
+pub use history::{Clock, Famous, LoneKill, Moment, Turn, TurnKey};
 pub use mail::{Follower, Letter, Outgoing, Recipient, Thread};
 pub use results::Outcome;
 pub use warriors::{Listed, StoredWarrior};

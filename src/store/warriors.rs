@@ -6,7 +6,8 @@ use sqlx::{FromRow, Row, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::{Result, State, Store, Time, Writing};
-use crate::hill::{Departure, Entrant, Named, Owner};
+use crate::hill::{Departure, Entrant, Named, Owner, Verdict};
+use crate::redcode::Code;
 
 impl FromRow<'_, SqliteRow> for Named {
     fn from_row(row: &SqliteRow) -> Result<Self> {
@@ -35,6 +36,9 @@ pub struct StoredWarrior {
     pub hill: String,
     pub challenge: Uuid,
     pub state: State,
+    pub is_test: bool,
+    #[sqlx(json(nullable))]
+    pub verdict: Option<Verdict>,
     /// The turns in which it came to its hill and went.
     pub came: Option<u32>,
     pub went: Option<u32>,
@@ -63,7 +67,7 @@ pub struct Listed {
 impl Store {
     pub async fn warrior(&self, id: Uuid) -> Result<Option<StoredWarrior>> {
         query_as(
-            "SELECT w.*, c.id AS challenge, c.state, s.came, s.went, s.departure
+            "SELECT w.*, c.id AS challenge, c.state, c.is_test, c.verdict, s.came, s.went, s.departure
              FROM warriors w JOIN challenges c ON c.warrior = w.number LEFT JOIN seats s ON s.warrior = w.number
              WHERE w.id = ?",
         )
@@ -91,7 +95,8 @@ impl Store {
     pub async fn warriors_of(&self, owner: Owner, with_tests: bool, limit: u32) -> Result<Vec<Listed>> {
         query_as(
             "SELECT w.id, w.name, w.author, w.hill, w.sent_at, w.is_public,
-                CASE WHEN c.state != 'done' THEN c.state WHEN c.is_test THEN 'test' WHEN s.went IS NOT NULL THEN 'gone'
+                CASE WHEN c.state != 'done' THEN c.state WHEN c.is_test THEN 'test'
+                     WHEN s.went IS NOT NULL THEN 'gone'
                      WHEN s.leaving IS NOT NULL THEN 'leaving' ELSE 'on the hill' END AS standing
              FROM warriors w JOIN challenges c ON c.warrior = w.number LEFT JOIN seats s ON s.warrior = w.number
              WHERE w.owner = ? AND (? OR NOT c.is_test) ORDER BY standing = 'on the hill' DESC, w.number DESC LIMIT ?",
@@ -116,6 +121,21 @@ impl Writing {
     pub async fn imported(&mut self, hill: &str, digest: Option<&[u8]>) -> Result<Option<i64>> {
         let found = query_scalar("SELECT number FROM warriors WHERE hill = ? AND digest = ?");
         found.bind(hill).bind(digest).fetch_optional(&mut *self.0).await
+    }
+
+    /// Whether a warrior with this name and code is on a hill, or waits to challenge it.
+    pub async fn has_twin(&mut self, hill: &str, name: &str, code: &Code) -> Result<bool> {
+        query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM warriors WHERE name = ?2 AND code = ?3 AND number IN (
+                SELECT warrior FROM seats WHERE hill = ?1 AND went IS NULL
+                UNION ALL SELECT warrior FROM challenges WHERE hill = ?1 AND state = 'queued' AND NOT is_test
+             ))",
+        )
+        .bind(hill)
+        .bind(name)
+        .bind(Json(code))
+        .fetch_one(&mut *self.0)
+        .await
     }
 
     pub async fn set_public(&mut self, warrior: i64, is_public: bool) -> Result<()> {

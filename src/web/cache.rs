@@ -20,6 +20,10 @@ use crate::service::Sender;
 const MAX_BYTES: u64 = 16 << 20;
 const LANES: usize = 256;
 
+/// Marks an answer that is too large to keep.
+#[derive(Clone)]
+pub struct Streamed;
+
 /// The path and the query, and the encodings asked for.
 type Key = (String, Option<HeaderValue>);
 
@@ -105,7 +109,7 @@ pub async fn serve(State(cache): State<Arc<PageCache>>, request: Request, next: 
     }
     let edition = cache.app.edition();
     let response = next.run(Request::from_parts(parts, body)).await;
-    if !is_shared || response.status() != StatusCode::OK {
+    if !is_shared || response.status() != StatusCode::OK || response.extensions().get::<Streamed>().is_some() {
         return response;
     }
     let (parts, body) = response.into_parts();

@@ -37,6 +37,36 @@ impl IntoResponse for Error {
     }
 }
 
+/// axum words what it cannot read for a programmer, as in `Failed to deserialize query string: turn: invalid digit`.
+fn in_plain_words(message: &str) -> String {
+    const LINK: &str = "The link is mistyped or cut short";
+    let openings = [
+        ("Failed to deserialize query string: ", LINK),
+        ("Invalid URL: ", LINK),
+        ("Failed to deserialize form body: ", "The form cannot be read"),
+        ("Failed to deserialize the JSON body into the target type: ", "The JSON cannot be used"),
+    ];
+    let found = openings.into_iter().find_map(|(theirs, ours)| Some((ours, message.strip_prefix(theirs)?)));
+    let Some((opening, detail)) = found else { return message.to_owned() };
+    let (field, cause) = match detail.split_once(": ") {
+        Some((field, cause)) if !field.contains(' ') => (format!("`{field}`"), cause),
+        _ => ("a part of it".to_owned(), detail),
+    };
+    let has = |words: &[&str]| words.iter().any(|word| cause.contains(word));
+    let cause = if has(&["too large"]) {
+        format!("{field} is too large")
+    } else if has(&["invalid digit", "integer", "Cannot parse"]) {
+        format!("{field} must be a whole number")
+    } else if has(&["`true` or `false`"]) {
+        format!("{field} must be true or false")
+    } else if has(&["UUID"]) {
+        format!("{field} must be the whole id of a warrior")
+    } else {
+        cause.replace("unknown variant", "there is no").replace("missing field", "it lacks")
+    };
+    format!("{opening}: {cause}.")
+}
+
 /// Replaces the body of a plain-text error by what `dress` makes of its message.
 pub async fn dressed(response: Response, dress: impl FnOnce(&Parts, &str) -> Response) -> Response {
     let is_plain =
@@ -50,7 +80,7 @@ pub async fn dressed(response: Response, dress: impl FnOnce(&Parts, &str) -> Res
         Ok("") | Err(_) => parts.status.canonical_reason().unwrap_or_default(),
         Ok(message) => message,
     };
-    let (new, body): (Parts, Body) = dress(&parts, message).into_parts();
+    let (new, body): (Parts, Body) = dress(&parts, &in_plain_words(message)).into_parts();
     parts.headers.remove(header::CONTENT_LENGTH);
     parts.headers.extend(new.headers);
     Response::from_parts(parts, body)

@@ -1,13 +1,13 @@
 //! Tables that both the pages and the API give, and the query that picks a part of one.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
-use crate::hill::{Column, Named, Row, Sheet, TableKind, Value, Window};
-use crate::service::{Board, Challenge, Error, Fame, Listed, Outcome, Past, Result, Ring, Service, Turn};
+use crate::hill::{Column, Order, Row, Rules, Sheet, TableKind, Value, Window};
+use crate::service::{
+    Board, Challenge, Error, Fame, Gone, Listed, Outcome, Result, Ring, Service, SupposedHill, Turn, TurnKey,
+};
 
-/// The most rows and columns of a table of pairs, and the most turns, in one answer.
+/// The most rows and columns of a table of pairs, and the most turns, in an answer that is not a table.
 pub const MAX_SIDE: usize = 250;
 
 #[derive(Clone, Default, Serialize, Deserialize, utoipa::IntoParams)]
@@ -28,6 +28,12 @@ pub struct Part {
     /// Only warriors with this in their name or author.
     #[param(nullable = false)]
     pub q: Option<String>,
+    /// The column to sort all the rows by, counted from 0.
+    #[param(nullable = false)]
+    pub sort: Option<u16>,
+    /// Whether that puts the highest first.
+    #[param(nullable = false)]
+    pub falling: Option<bool>,
     /// Orders a page's heat maps by cluster.
     #[param(ignore)]
     pub clustered: Option<bool>,
@@ -41,7 +47,10 @@ impl Part {
         Window {
             rows: range(self.offset),
             columns: range(self.column_offset.or(self.offset)),
-            search: self.q.clone().unwrap_or_default(),
+            search: self.q.as_deref().unwrap_or_default().trim().to_owned(),
+            order: self
+                .sort
+                .map(|column| Order { column: column.into(), is_falling: self.falling.unwrap_or_default() }),
         }
     }
 
@@ -78,52 +87,77 @@ impl HillTable {
         matches!(self, Self::Figures(TableKind::Distance1 | TableKind::Distance2 | TableKind::Matrix))
     }
 
-    pub fn is_offered_by(self, ring: &Ring) -> bool {
-        !matches!(self, Self::Figures(kind) if !TableKind::offered_by(&ring.rules).contains(&kind))
+    pub fn is_offered_by(self, rules: &Rules) -> bool {
+        !matches!(self, Self::Figures(kind) if !TableKind::offered_by(rules).contains(&kind))
     }
 
-    pub async fn sheet(self, service: &Service, ring: &Ring, past: &Past, window: &Window) -> Result<Sheet> {
-        match (self, past) {
-            _ if !self.is_offered_by(ring) => Err(Error::NotFound(
-                "table on this hill: only an unlimited one has recursive scores, and a melee has no cells",
-            )),
-            (Self::Summary, _) => {
-                Ok(summary(&ring.key, &service.turns(ring, window.rows.start, window.rows.len()).await?))
+    /// Of the hill as `board` has it. A summary ends at its turn.
+    pub async fn sheet(self, service: &Service, ring: &Ring, board: &Board, window: &Window) -> Result<Sheet> {
+        self.check_offered(board)?;
+        match self {
+            Self::Summary => Ok(summary(&ring.key, &turns(service, ring, board.clock.turn, window).await?)),
+            Self::HallOfFame => Ok(hall_of_fame(service.hall_of_fame(ring).await?)),
+            Self::Figures(kind) => Ok(board.hill.sheet(kind, window)),
+        }
+    }
+
+    pub fn check_offered(self, board: &Board) -> Result<()> {
+        let what = "table on this hill: only an unlimited one has recursive scores, and a melee has no cells";
+        self.is_offered_by(board.hill.rules()).then_some(()).ok_or(Error::NotFound(what))
+    }
+
+    /// How many rows it has that a search leaves. The hall of fame has no pages, and counts as none.
+    pub fn count_rows(self, board: &Board, window: &Window) -> usize {
+        match self {
+            Self::Summary => board.clock.turn as usize,
+            Self::HallOfFame => 0,
+            Self::Figures(_) => {
+                board.hill.members().iter().filter(|member| window.finds(&member.entrant.named)).count()
             }
-            (Self::HallOfFame, _) => Ok(hall_of_fame(service.hall_of_fame(ring).await?)),
-            (Self::Figures(TableKind::Standings), Past::Ranking(ranking)) => Ok(past_standings(ranking, window)),
-            (Self::Figures(kind), _) => Ok(board(past)?.hill.sheet(kind, window)),
         }
     }
 }
 
-pub fn board(past: &Past) -> Result<&Arc<Board>> {
-    match past {
-        Past::Board(board) => Ok(board),
-        Past::Ranking(_) => {
-            Err(Error::Invalid("Of the past of so large a hill, only the standings table is offered.".into()))
-        }
-    }
-}
-
-fn past_standings(ranking: &[(Named, f64)], window: &Window) -> Sheet {
-    let row = |(rank, (named, score)): (u64, &(Named, f64))| {
-        vec![
-            Value::Count(rank),
-            Value::Warrior(named.clone()),
-            Value::Text(named.author.clone()),
-            Value::Figure(*score, 1),
-        ]
-        .into()
+async fn turns(service: &Service, ring: &Ring, last: u32, window: &Window) -> Result<Vec<Turn>> {
+    let Some(Order { column, is_falling }) = window.order else {
+        return service.turns(ring, last, window.rows.clone()).await;
     };
-    let found = (1..).zip(ranking).filter(|(_, (named, _))| window.finds(named));
-    let columns =
-        vec![Column::number("Rank"), Column::text("Warrior"), Column::text("Author"), Column::number("Score %")];
-    Sheet {
-        title: "Standings".into(),
-        columns,
-        rows: found.take(window.rows.end).skip(window.rows.start).map(row).collect(),
+    let keys = [TurnKey::Turn, TurnKey::Challenger, TurnKey::Rank, TurnKey::Went];
+    let key = keys.get(column).copied().unwrap_or(TurnKey::Turn);
+    service.sorted_turns(ring, last, window.rows.clone(), key, is_falling).await
+}
+
+/// The standings of a what-if, with a last column that says who is on the real hill too.
+pub fn supposed_standings(supposed: &SupposedHill) -> Sheet {
+    let hill = &supposed.hill;
+    let mut sheet = hill.sheet(TableKind::Standings, &Window::ALL);
+    sheet.columns.push(Column::text("Real member"));
+    for (row, &member) in sheet.rows.iter_mut().zip(&hill.table().ranking) {
+        let is_real = supposed.real_members.contains(&hill.named(member).id);
+        row.mark = (!is_real).then_some("not on the real hill");
+        row.values.push(Value::Text(if is_real { "yes" } else { "no" }.into()));
     }
+    sheet
+}
+
+pub fn would_be_gone(supposed: &SupposedHill) -> Sheet {
+    let row = |gone: &Gone| {
+        Row::from(vec![
+            Value::Count(gone.real_rank as u64),
+            Value::Warrior(gone.warrior.clone()),
+            Value::Text(gone.warrior.author.clone()),
+            Value::Count(gone.turn.into()),
+            Value::Text(format!("It {}.", gone.reason)),
+        ])
+    };
+    let columns = vec![
+        Column::number("Real rank"),
+        Column::text("Warrior"),
+        Column::text("Author"),
+        Column::number("Turn"),
+        Column::prose("Why"),
+    ];
+    Sheet { title: "Would be gone".into(), columns, rows: supposed.gone.iter().map(row).collect() }
 }
 
 /// The paper's summary, with links to the hill after each turn and to each challenge.

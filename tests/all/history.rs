@@ -4,7 +4,7 @@ use crate::app::{App, SMALL};
 use crate::support::files;
 
 /// Enters the starters, and gives the hill after each.
-async fn play(app: &App) -> Vec<Value> {
+pub async fn play(app: &App) -> Vec<Value> {
     let mut hills = Vec::new();
     for file in files("warriors/tiny") {
         app.enter("small", &std::fs::read_to_string(file).unwrap()).await;
@@ -29,21 +29,22 @@ async fn a_hill_can_be_seen_as_it_stood_after_any_turn() {
 }
 
 #[tokio::test]
-async fn a_what_if_is_the_hill_that_those_rules_would_have_left() {
-    let (app, other) = (
-        App::new(SMALL).await,
-        App::new(&SMALL.replace("slots = 3", "slots = 6\nrule = 'closest-pair'\ndistance = 2")).await,
-    );
-    let (real, wanted) = (play(&app).await.pop().unwrap(), play(&other).await.pop().unwrap());
-    let supposed = loop {
-        let answer = app.get("/api/hills/small/what-if?slots=6&rule=closest-pair&distance=2").await.json();
-        if !answer["hill"].is_null() {
-            break answer;
-        }
-    };
-    assert_eq!(supposed["hill"]["matrix"], wanted["matrix"]);
-    app.get("/hills/small/what-if?slots=6&rule=closest-pair&distance=2").await.says(200, "not on the real hill");
-    assert_eq!(app.restart(SMALL).await.get("/api/hills/small").await.json(), real);
+async fn a_past_turn_keeps_its_own_heading_and_rules() {
+    let app = App::new(SMALL).await;
+    let mut days = Vec::new();
+    for file in &files("warriors/tiny")[..6] {
+        app.enter("small", &std::fs::read_to_string(file).unwrap()).await;
+        days.push((app.get("/api/hills/small").await.json(), app.get("/hills/small/classic.txt").await.text));
+    }
+    let app = app.restart(&SMALL.replace("slots = 3", "slots = 4\nrule = 'score'\nscore_self_fight = false")).await;
+    app.enter("small", "jmp 0").await;
+    for ((hill, classic), turn) in days.into_iter().zip(1..) {
+        assert_eq!(app.get(&format!("/api/hills/small?turn={turn}")).await.json(), hill);
+        assert_eq!(app.get(&format!("/hills/small/classic.txt?turn={turn}")).await.text, classic);
+    }
+    app.get("/hills/small?turn=2").await.says(200, "2 of 3 slots · age 2").says(200, "classic.txt?turn=2");
+    app.get("/hills/small?turn=6").await.says(200, "<em>redundant</em>");
+    app.get("/hills/small").await.says(200, "4 of 4 slots").says(200, "the lowest score goes");
 }
 
 #[tokio::test]

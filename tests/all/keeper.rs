@@ -1,10 +1,8 @@
 //! `import`, `admin` and `submit`, beside a real server.
 
-use std::io::Write;
-
 use crate::authors::{ANN, NANO};
 use crate::process::{Server, corehill, output};
-use crate::support::files;
+use crate::support::{files, zip_of};
 
 fn names(server: &Server) -> Vec<String> {
     let hill = server.get("/api/hills/nano");
@@ -15,23 +13,15 @@ fn names(server: &Server) -> Vec<String> {
 fn an_import_obeys_no_commands_and_resumes_with_or_without_a_server() {
     let folder = tempfile::tempdir().unwrap();
     let (zip, data) = (folder.path().join("old.zip"), format!("--data {}/data", folder.path().display()));
-    let mut writer = zip::ZipWriter::new(std::fs::File::create(&zip).unwrap());
-    for (name, text) in [
-        ("a/old.red.txt", format!(";kill Gem\n{}", ANN.replace("Gem", "Old"))),
-        ("bad.RED", "mov 0".into()),
-        ("notes.txt", "hello".into()),
-    ] {
-        writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        writer.write_all(text.as_bytes()).unwrap();
-    }
-    writer.finish().unwrap();
+    let old = format!(";kill Gem\n{}", ANN.replace("Gem", "Old"));
+    std::fs::write(&zip, zip_of(&[("a/old.red.txt", &old), ("bad.RED", "mov 0"), ("notes.txt", "hello")])).unwrap();
 
     assert!(output(&format!("hill --preset nano --unlimited --table recursive {}", zip.display())).contains("Old"));
 
     let server = Server::start(folder.path(), NANO);
     server.verdict(&server.submit("nano", ANN));
     let (_, out, errors) = corehill(&format!("import nano {} {data}", zip.display()), "");
-    assert!(out == "1 entered, 0 imported before, 1 skipped\n" && errors.contains("bad.RED: line 1"), "{out}{errors}");
+    assert!(out == "1 entered, 0 imported before, 2 skipped\n" && errors.contains("bad.RED: line 1"), "{out}{errors}");
     assert_eq!(names(&server), ["Gem", "Old"]);
     assert_eq!(server.get("/api/authors/annlee")["warriors"].as_array().unwrap().len(), 1);
     let old = format!("/api/warriors/{}", server.get("/api/hills/nano")["warriors"][1]["id"].as_str().unwrap());
@@ -47,6 +37,30 @@ fn an_import_obeys_no_commands_and_resumes_with_or_without_a_server() {
         format!("{rest} entered, 1 imported before, 0 skipped\n")
     );
     assert_eq!(names(&Server::start(folder.path(), NANO)).len(), rest + 3);
+}
+
+#[test]
+fn an_import_accounts_for_every_file_and_doubles_no_member() {
+    let folder = tempfile::tempdir().unwrap();
+    let archive = folder.path().join("old");
+    std::fs::create_dir_all(archive.join(".git")).unwrap();
+    for (name, text) in [
+        ("one.TXT", ";name One\njmp 0"),
+        ("two", ";name Two\nmov 0, 1"),
+        ("gem.red", &format!("{ANN}\n; with another comment")),
+        ("photo.png", "jmp 0"),
+        (".git/HEAD", "ref"),
+    ] {
+        std::fs::write(archive.join(name), text).unwrap();
+    }
+    let server = Server::start(folder.path(), NANO);
+    let gem = server.verdict(&server.submit("nano", ANN));
+    let (_, out, errors) =
+        corehill(&format!("import nano {} --data {}/data --public", archive.display(), folder.path().display()), "");
+    assert_eq!(out, "2 entered, 1 imported before, 1 skipped\n", "{errors}");
+    assert!(errors.contains("gem.red: the hill has this warrior already") && errors.contains("photo.png: only .red"));
+    assert_eq!(names(&server).len(), 3);
+    assert_eq!(server.get(&format!("/api/warriors/{}", gem["warrior"].as_str().unwrap()))["is_public"], false);
 }
 
 #[test]

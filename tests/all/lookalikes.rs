@@ -57,7 +57,7 @@ async fn only_sources_that_the_viewer_may_read_are_searched_or_described() {
         text(&app.enter("small", &format!("{paper};author Ann\n;password a")).await["warrior"])
     );
     let ann = app.session("Ann", "a").await;
-    assert_eq!(check(None).await["matches"], before["matches"]);
+    assert_eq!(names(check(None).await), names(before));
     assert_eq!(names(check(Some(&ann)).await), ["Blotter", "Confetti"]);
     app.get(&format!("/api{page}/lookalikes")).await.says(403, "secret");
     assert!(!app.get(&page).await.text.contains("behaves as"));
@@ -73,4 +73,38 @@ async fn only_sources_that_the_viewer_may_read_are_searched_or_described() {
         .await;
         assert_eq!(names(check(None).await).len(), wanted);
     }
+}
+
+#[tokio::test]
+async fn no_guess_is_shown_as_a_fact() {
+    let app = App::new(SMALL).await;
+    let check = async |source: &str| {
+        app.service.index_waiting().await.unwrap();
+        app.ask(None, Method::POST, "/api/hills/small/checks", "text/plain", source).await.json()["lookalikes"].take()
+    };
+    for name in ["paper-confetti", "stone-cobble"] {
+        app.enter("small", &tiny(name)).await;
+    }
+    for dead in ["dat 0, 0", "bomb dat 0\nadd #4, bomb\nmov bomb, @bomb\njmp -2"] {
+        let estimate = check(dead).await;
+        assert_eq!(estimate["dies_at_once"], true);
+        assert!(estimate["strategy"].is_null() && estimate["score"].is_null(), "{estimate}");
+    }
+    let odd = check("mul 1, 2\nslt 3, 4\ndiv #1, 5\njmp -3").await;
+    assert!(odd["dies_at_once"] == false && odd["strategy"].is_null(), "{odd}");
+    assert!(check(&tiny("paper-blotter")).await["score"].is_null());
+
+    let standings = app.get("/api/hills/small/tables/standings?q=Confetti").await.json();
+    let known = check(&tiny("paper-confetti")).await["score"].as_f64().unwrap();
+    assert!((known - standings[0]["score_percent"].as_f64().unwrap()).abs() < 0.06);
+}
+
+#[tokio::test]
+async fn a_warriors_page_says_how_it_stands() {
+    let app = App::new(&SMALL.replace("slots = 3", "slots = 1")).await;
+    let page = async |challenge: Value| app.get(&format!("/warriors/{}", text(&challenge["warrior"]))).await;
+    assert!(!page(app.enter("small", "jmp 0").await).await.text.contains("id=\"standing\""));
+    page(app.enter("small", "dat 0").await).await.says(200, "It never entered, because it");
+    page(app.enter("small", ";redcode-small test\nmov 0, 1").await).await.says(200, "It was only a test");
+    page(app.submit("small", "spl 0").await.json()).await.says(200, "It is waiting to challenge the hill");
 }

@@ -12,7 +12,7 @@ async fn the_default_hill_has_its_starters_and_every_page() {
     for table in ["", "/distances", "/discriminants", "/matrix"] {
         app.get(&format!("/hills/diversity{table}")).await.says(200, "Weathervane");
     }
-    app.get("/hills/diversity/discriminants").await.says(200, "next to go");
+    app.get("/hills/diversity/discriminants").await.says(200, "Discriminant");
     app.get("/").await.says(200, "/hills/diversity");
     app.get("/static/style.css").await.says(200, "color-scheme");
     app.get("/healthz").await.says(200, "ok");

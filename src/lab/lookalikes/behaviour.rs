@@ -80,9 +80,13 @@ fn symbol(Instruction { word, a, .. }: Instruction, Written(written): Written) -
     }
 }
 
-/// The strings that a warrior runs most, each with its share. The shares add up to 1.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Behaviour(pub(super) Vec<(History, f32)>);
+pub struct Behaviour {
+    /// The strings that it runs most, each with its share. The shares add up to 1. One that dies at once has none.
+    pub(super) strings: Vec<(History, f32)>,
+    /// It runs into a DAT, or off its own end, without having looped.
+    pub dies_at_once: bool,
+}
 
 impl Behaviour {
     pub fn of(code: &Code, settings: &Settings) -> Result<Self, FightError> {
@@ -103,12 +107,17 @@ impl Behaviour {
             *counts.entry(history).or_default() += 1;
             histories.resize(arena.queue(0).len(), history);
         }
+        let cycles: u32 = counts.values().sum();
+        if histories.is_empty() && cycles as usize <= code.len() + 1 {
+            return Ok(Self { strings: Vec::new(), dies_at_once: true });
+        }
         let mut counts: Vec<(History, u32)> = counts.into_iter().collect();
         counts.sort_unstable_by_key(|&(history, count)| (std::cmp::Reverse(count), history));
         counts.truncate(STRINGS);
         // The root keeps a short phase from being drowned by a long one.
         let weight = |count: u32| (count as f32).sqrt();
         let total: f32 = counts.iter().map(|&(_, count)| weight(count)).sum();
-        Ok(Self(counts.into_iter().map(|(history, count)| (history, weight(count) / total)).collect()))
+        let strings = counts.into_iter().map(|(history, count)| (history, weight(count) / total)).collect();
+        Ok(Self { strings, dies_at_once: false })
     }
 }

@@ -12,6 +12,9 @@ const ENOUGH: usize = 30;
 /// Of a string that more warriors have, only the latest are looked at. This bounds the cost of a search.
 const MOST: usize = 200;
 const MATCHES: usize = 5;
+/// Below either of these a strategy is too often wrong to be named. `benches/lab.py strategies` measures that.
+const LEAST_LIKENESS: f64 = 0.6;
+const LEAST_SHARE_OF_VOTE: f64 = 0.8;
 
 #[derive(Default)]
 struct Node {
@@ -52,7 +55,7 @@ impl<T> Index<T> {
     pub fn insert(&mut self, warrior: T, behaviour: &Behaviour) {
         let number = self.warriors.len() as u32;
         self.warriors.push(warrior);
-        for &(history, share) in &behaviour.0 {
+        for &(history, share) in &behaviour.strings {
             let mut node = 0;
             for symbol in history {
                 node = self.child(node, symbol).unwrap_or_else(|| {
@@ -81,7 +84,7 @@ impl<T> Index<T> {
     /// The most alike, best first. A warrior that is not `allowed` has no effect at all.
     pub fn search(&self, behaviour: &Behaviour, allowed: impl Fn(&T) -> bool) -> Vec<Match<'_, T>> {
         let mut met = BTreeMap::<usize, Met>::new();
-        for &(history, share) in &behaviour.0 {
+        for &(history, share) in &behaviour.strings {
             let mut is_needed = true;
             for node in self.path(history).into_iter().rev() {
                 let met = met.entry(node).or_insert_with(|| {
@@ -118,19 +121,14 @@ impl<T> Match<'_, T> {
     }
 }
 
-/// The label that the matches have most of, and its share of the vote.
+/// The label that the matches have most of, and its share of the vote. `None` unless that is to be relied on.
 pub fn vote<'a, T>(matches: &[Match<'a, T>], label: impl Fn(&'a T) -> Option<&'a str>) -> Option<(&'a str, f64)> {
     let mut votes = BTreeMap::<&str, f64>::new();
     for (label, found) in matches.iter().filter_map(|found| Some((label(found.warrior)?, found))) {
         *votes.entry(label).or_default() += found.weight();
     }
     let total: f64 = votes.values().sum();
-    votes.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(label, votes)| (label, votes / total))
-}
-
-/// The weighted mean of a figure, over the matches that have it.
-pub fn mean<T>(matches: &[Match<T>], figure: impl Fn(&T) -> Option<f64>) -> Option<f64> {
-    let known = || matches.iter().filter_map(|found| Some((figure(found.warrior)?, found.likeness)));
-    let total: f64 = known().map(|(_, weight)| weight).sum();
-    (total > 0.0).then(|| known().map(|(figure, weight)| figure * weight).sum::<f64>() / total)
+    let (winner, votes) = votes.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let is_close = matches.iter().any(|found| label(found.warrior) == Some(winner) && found.likeness >= LEAST_LIKENESS);
+    (is_close && votes / total >= LEAST_SHARE_OF_VOTE).then_some((winner, votes / total))
 }

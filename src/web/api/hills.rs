@@ -1,20 +1,28 @@
 //! Hills, their tables and their past.
 
+use std::ops::Range;
+use std::time::Duration;
+
 use axum::Json;
 use axum::extract::{Path, Query, State};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use super::{Download, TableResponse};
+use super::{Download, Format, TableResponse};
 use crate::hill::{Cell, Distance, Hill, Named, Rule, Terms, Window};
-use crate::service::{Clock, Result, Ring, Sender, Supposition, Turn, WhatIf};
+use crate::service::{Board, Clock, Error, Gone, Result, Ring, Sender, Supposition, Turn, WhatIf};
 use crate::web::App;
-use crate::web::tables::{HillTable, MAX_SIDE, Part, board};
+use crate::web::tables::{self, HillTable, MAX_SIDE, Part};
 
 /// Rows of an unlimited hill, and turns, unless the query asks for another number.
 const PAGE: usize = 100;
+/// About as many as any table has that is not of pairs.
+const LIST_COLUMNS: usize = 16;
+/// How long a download waits for its what-if, and how long a request that can ask again does.
+const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(60);
+pub const WHAT_IF_PATIENCE: Duration = Duration::from_millis(80);
 
 #[derive(Serialize, ToSchema)]
 pub struct HillInfo {
@@ -36,13 +44,14 @@ pub struct HillInfo {
 }
 
 impl HillInfo {
-    fn of(ring: &Ring, Clock { turn, age }: Clock) -> Self {
-        let (key, aliases, title, rules) = (ring.key.clone(), ring.aliases.clone(), ring.title.clone(), &ring.rules);
+    fn of(ring: &Ring, board: &Board) -> Self {
+        let Clock { turn, age } = board.clock;
+        let rules = board.hill.rules();
         let melee = rules.melee.as_ref().map(ToString::to_string);
         Self {
-            key,
-            aliases,
-            title,
+            key: ring.key.clone(),
+            aliases: ring.aliases.clone(),
+            title: ring.title.clone(),
             slots: rules.slots,
             rule: rules.rule,
             distance: rules.distance,
@@ -129,7 +138,7 @@ impl MemberView {
 pub async fn list_hills(State(service): State<App>) -> Json<Vec<HillInfo>> {
     let mut hills = Vec::new();
     for ring in service.rings() {
-        hills.push(HillInfo::of(ring, ring.board().await.clock));
+        hills.push(HillInfo::of(ring, &*ring.board().await));
     }
     Json(hills)
 }
@@ -150,12 +159,12 @@ pub async fn show_hill(
     Query(part): Query<Part>,
 ) -> Result<Json<WholeHill>> {
     let ring = service.ring(&key)?;
-    let past = service.past(ring, part.turn).await?;
-    let (board, window) = (board(&past)?, part.window(ring.rules.slots.map_or(PAGE, |_| MAX_SIDE), MAX_SIDE));
-    Ok(Json(WholeHill { info: HillInfo::of(ring, board.clock), view: HillView::of(&board.hill, &window) }))
+    let board = service.board_after(ring, part.turn).await?;
+    let window = part.window(board.hill.rules().slots.map_or(PAGE, |_| MAX_SIDE), MAX_SIDE);
+    Ok(Json(WholeHill { info: HillInfo::of(ring, &board), view: HillView::of(&board.hill, &window) }))
 }
 
-/// A table as the pages show it.
+/// A table as the pages show it. With no `limit`, it is whole.
 #[utoipa::path(get, path = "/hills/{key}/tables/{table}", responses(TableResponse), params(
     ("key" = String, Path),
     ("table" = String, Path, description = "standings, recursive, discriminant1, discriminant2, distance1, distance2, matrix, summary or hall-of-fame"),
@@ -168,10 +177,22 @@ pub async fn show_table(
     Query(part): Query<Part>,
     Query(download): Query<Download>,
 ) -> Result<Response> {
-    let (ring, table) = (service.ring(&key)?, HillTable::named(&table)?);
-    let most = if table.is_grid() || table == HillTable::Summary { MAX_SIDE } else { usize::MAX };
-    let past = service.past(ring, part.turn).await?;
-    Ok(download.of(&table.sheet(&service, ring, &past, &part.window(most, most)).await?))
+    let ring = service.ring(&key)?.clone();
+    let table = HillTable::named(&table)?;
+    let board = service.board_after(&ring, part.turn.filter(|_| matches!(table, HillTable::Figures(_)))).await?;
+    table.check_offered(&board)?;
+    let window = part.window(usize::MAX, usize::MAX);
+    let columns = if table.is_grid() { window.columns(&board.hill.table().ranking).len() + 2 } else { LIST_COLUMNS };
+    if table.is_grid() && window.order.is_some() && columns > MAX_SIDE + 2 {
+        return Err(Error::Invalid(format!("To sort a table of pairs, give a `limit` of at most {MAX_SIDE}.")));
+    }
+    let rows = window.rows.start..window.rows.end.min(table.count_rows(&board, &window));
+    let sheet = move |rows: Range<usize>| {
+        let (service, ring, board) = (service.clone(), ring.clone(), board.clone());
+        let window = Window { rows, ..window.clone() };
+        async move { table.sheet(&service, &ring, &board, &window).await }
+    };
+    download.in_pieces(rows, columns, sheet).await
 }
 
 /// A hill's challenges and withdrawals, newest first.
@@ -182,7 +203,8 @@ pub async fn list_turns(
     Query(part): Query<Part>,
 ) -> Result<Json<Vec<Turn>>> {
     let rows = part.window(PAGE, MAX_SIDE).rows;
-    Ok(Json(service.turns(service.ring(&key)?, rows.start, rows.len()).await?))
+    let ring = service.ring(&key)?;
+    Ok(Json(service.turns(ring, ring.board().await.clock.turn, rows).await?))
 }
 
 /// What differs from the hill's own rules.
@@ -212,25 +234,62 @@ impl Suppose {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct WhatIfView {
+pub struct WhatIfView<'a> {
     turn: u32,
     replayed: u32,
     /// Null until every turn has been replayed.
     hill: Option<HillView>,
+    /// The members of the real hill that would have gone.
+    #[schema(value_type = Vec<Gone>)]
+    gone: &'a [Gone],
+}
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum WhatIfTable {
+    Standings,
+    Gone,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct WhichTable {
+    /// Gives only this table, and waits for it. With `format=csv` or `text` the default is the standings.
+    #[param(nullable = false)]
+    table: Option<WhatIfTable>,
 }
 
 /// The hill that the same entries would have left under other rules. Ask again until it is there.
-#[utoipa::path(get, path = "/hills/{key}/what-if", params(("key" = String, Path), Suppose), responses((status = 200, description = "The replay", body = WhatIfView)))]
+#[utoipa::path(
+    get, path = "/hills/{key}/what-if", params(("key" = String, Path), Suppose, WhichTable, Download),
+    responses((status = 200, description = "The replay, or one of its tables", body = WhatIfView)),
+)]
 pub async fn show_what_if(
     State(service): State<App>,
     Path(key): Path<String>,
     Query(suppose): Query<Suppose>,
+    Query(which): Query<WhichTable>,
+    Query(download): Query<Download>,
     sender: Sender,
-) -> Result<Json<WhatIfView>> {
+) -> Result<Response> {
     let ring = service.ring(&key)?;
     let supposition @ Supposition { turn, .. } = suppose.about(ring).await;
-    Ok(Json(match service.what_if(ring, supposition, &sender).await? {
-        WhatIf::Replaying(replayed) => WhatIfView { turn, replayed, hill: None },
-        WhatIf::Done(hill) => WhatIfView { turn, replayed: turn, hill: Some(HillView::of(&hill, &Window::ALL)) },
-    }))
+    let table = which.table.or((download.format != Format::Json).then_some(WhatIfTable::Standings));
+    let patience = if table.is_some() { DOWNLOAD_PATIENCE } else { WHAT_IF_PATIENCE };
+    match (service.what_if(ring, supposition, &sender, patience).await?, table) {
+        (WhatIf::Replaying(replayed), None) => {
+            Ok(Json(WhatIfView { turn, replayed, hill: None, gone: &[] }).into_response())
+        }
+        (WhatIf::Replaying(replayed), Some(_)) => {
+            Err(Error::TooOften { reason: format!("Only {replayed} of {turn} turns are replayed yet."), seconds: 30 })
+        }
+        (WhatIf::Done(supposed), None) => {
+            let hill = Some(HillView::of(&supposed.hill, &Window::ALL));
+            Ok(Json(WhatIfView { turn, replayed: turn, hill, gone: &supposed.gone }).into_response())
+        }
+        (WhatIf::Done(supposed), Some(WhatIfTable::Standings)) => {
+            Ok(download.of(&tables::supposed_standings(&supposed)))
+        }
+        (WhatIf::Done(supposed), Some(WhatIfTable::Gone)) => Ok(download.of(&tables::would_be_gone(&supposed))),
+    }
 }

@@ -2,27 +2,28 @@
 
 mod account;
 mod challenges;
+mod download;
 mod hills;
 mod study;
 mod warriors;
 
-use axum::http::header;
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
-pub use hills::{HillView, Suppose};
-use serde::{Deserialize, Serialize};
+use download::{Download, Format, TableResponse};
+pub use hills::{HillView, Suppose, WHAT_IF_PATIENCE};
+use serde::Serialize;
 pub use study::Pair;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{self, ContentBuilder, Ref, ResponseBuilder};
-use utoipa::{IntoParams, OpenApi, ToSchema};
+use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::App;
 use super::refusal::dressed;
-use crate::hill::{Rule, Sheet};
+use crate::hill::Rule;
 use crate::redcode::{Diagnostics, Source};
 use crate::service::{Error, Submission, Viewer};
 
@@ -30,7 +31,7 @@ use crate::service::{Error, Submission, Viewer};
 #[openapi(
     info(title = "corehill"),
     servers((url = "/api")),
-    components(schemas(Refusal, Format, Rule)),
+    components(schemas(Refusal, Format, Rule, hills::WhatIfTable)),
     security((), ("token" = []), ("password" = []))
 )]
 struct Document;
@@ -104,45 +105,4 @@ async fn explain(response: Response) -> Response {
         Json(Refusal { error: message.to_owned(), diagnostics }).into_response()
     })
     .await
-}
-
-#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-enum Format {
-    #[default]
-    Json,
-    Csv,
-    Text,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Download {
-    #[serde(default)]
-    format: Format,
-}
-
-/// The answer of a route that gives a table.
-struct TableResponse;
-
-impl utoipa::IntoResponses for TableResponse {
-    fn responses() -> std::collections::BTreeMap<String, openapi::RefOr<openapi::Response>> {
-        let rows = openapi::ArrayBuilder::new().items(openapi::ObjectBuilder::new());
-        let response = ResponseBuilder::new()
-            .description("An object for each row, keyed by the titles of the columns; or CSV, or text")
-            .content("application/json", ContentBuilder::new().schema(Some(rows)).build())
-            .content("text/csv", openapi::Content::default())
-            .content("text/plain", openapi::Content::default());
-        [("200".to_owned(), response.build().into())].into()
-    }
-}
-
-impl Download {
-    fn of(&self, sheet: &Sheet) -> Response {
-        match self.format {
-            Format::Json => Json(sheet.to_json()).into_response(),
-            Format::Csv => ([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], sheet.to_csv()).into_response(),
-            Format::Text => sheet.to_text().into_response(),
-        }
-    }
 }

@@ -45,11 +45,11 @@ pub async fn show_challenge(
     cookies: CookieJar,
 ) -> Page {
     let progress = service.progress(id, if asker.live { Duration::ZERO } else { PATIENCE }).await?;
-    let loser =
-        progress.challenge.verdict.as_ref().and_then(|verdict| Some((verdict.pushed_off()?.warrior.id, "goes")));
+    let fate = if progress.challenge.is_test { "would go" } else { "goes" };
+    let loser = progress.challenge.verdict.as_ref().and_then(|verdict| Some((verdict.pushed_off()?.warrior.id, fate)));
     let (hill, marks) = (
         service.at_verdict(&progress.challenge).await?,
-        Marks { challenger: Some(progress.challenge.warrior.id), loser },
+        Marks { newcomer: Some((progress.challenge.warrior.id, "challenger")), loser },
     );
     let likeness = hill.as_ref().and_then(|hill| Likeness::of(hill, hill.rules().distance, marks));
     let pictures = likeness.iter().flat_map(|likeness| [likeness.score_against_distance(), likeness.map()]).collect();

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::render;
 use crate::service::{Result, Ring, Turn};
 use crate::web::App;
-use crate::web::tables::{Part, board};
+use crate::web::tables::Part;
 
 const ENTRIES: usize = 50;
 
@@ -36,8 +36,8 @@ impl Feed<'_> {
 
 pub async fn show_feed(State(service): State<App>, Path(key): Path<String>) -> Result<impl IntoResponse> {
     let ring = service.ring(&key)?;
-    let feed =
-        Feed { url: service.url.as_deref().unwrap_or_default(), ring, turns: service.turns(ring, 0, ENTRIES).await? };
+    let turns = service.turns(ring, ring.board().await.clock.turn, 0..ENTRIES).await?;
+    let feed = Feed { url: service.url.as_deref().unwrap_or_default(), ring, turns };
     Ok(([(header::CONTENT_TYPE, "application/atom+xml; charset=utf-8")], render(&feed)?.0))
 }
 
@@ -46,6 +46,6 @@ pub async fn show_classic_table(
     Path(key): Path<String>,
     Query(part): Query<Part>,
 ) -> Result<String> {
-    let past = service.past(service.ring(&key)?, part.turn).await?;
-    Ok(board(&past)?.hill.classic_table(&part.window(usize::MAX, usize::MAX)))
+    let board = service.board_after(service.ring(&key)?, part.turn).await?;
+    Ok(board.hill.classic_table(&part.window(usize::MAX, usize::MAX)))
 }

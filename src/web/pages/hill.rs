@@ -6,8 +6,8 @@ use strum::VariantArray;
 
 use super::tabs::{HillHead, Tab};
 use super::{Page, SheetPart, render};
-use crate::hill::{Clusters, Distance, Hill, Rule, Window};
-use crate::service::{Error, Past, Service};
+use crate::hill::{Clusters, Distance, Hill, Row, Rule, Sheet, Value, Window};
+use crate::service::{Error, Service};
 use crate::web::App;
 use crate::web::pictures::{self, Likeness, Marks, Picture};
 use crate::web::tables::{MAX_SIDE, Part};
@@ -30,6 +30,13 @@ struct HillPage<'a> {
     pages: Vec<(&'static str, String)>,
 }
 
+impl HillPage<'_> {
+    fn has_stars(&self) -> bool {
+        let mut values = self.sheets.iter().flat_map(|part| &part.sheet.rows).flat_map(|row| &row.values);
+        values.any(|value| matches!(value, Value::Text(text) if text.contains(" *")))
+    }
+}
+
 pub async fn show_standings(State(service): State<App>, Path(key): Path<String>, Query(part): Query<Part>) -> Page {
     show(&service, &key, Tab::Standings, part).await
 }
@@ -45,84 +52,73 @@ pub async fn show_tab(
 
 async fn show(service: &Service, key: &str, tab: Tab, part: Part) -> Page {
     let ring = service.ring(key)?;
-    let head = HillHead::new(ring, tab, part.turn).await;
-    let past = service.past(ring, head.turn).await?;
+    let head = HillHead::new(service, ring, tab, part.turn).await?;
+    let tab = head.tab;
+    let hill = &head.board.hill;
     let is_grid = tab.is_grid();
     let (size, most) = if is_grid { (GRID_PAGE, LIST_PAGE) } else { (LIST_PAGE, MAX_SIDE) };
     let window = part.window(size, most);
+    let rows = if tab == Tab::Map { 0 } else { tab.tables()[0].count_rows(&head.board, &window) };
     let mut sheets = Vec::new();
     for table in tab.tables() {
-        // A download is of the whole table, where that is not too large.
-        let whole =
-            if is_grid || tab == Tab::History { part.clone() } else { Part { turn: head.turn, ..Part::default() } };
+        let sheet = table.sheet(service, ring, &head.board, &window).await?;
+        let whole = Part { turn: head.turn, ..Part::default() };
         let download = format!("/api/hills/{}/tables/{}?{}&", ring.key, table.name(), whole.query()).replace("?&", "?");
-        sheets.push(SheetPart::offered(table.sheet(service, ring, &past, &window).await?, download));
+        let is_paged = sheet.rows.len() < rows;
+        sheets.push(SheetPart { is_paged, order: window.order, ..SheetPart::offered(sheet, download) });
     }
-    let total = match (&past, tab) {
-        (_, Tab::History) => head.board.clock.turn as usize,
-        (_, Tab::HallOfFame | Tab::Map) => 0,
-        (Past::Board(board), _) => board.hill.members().len(),
-        (Past::Ranking(ranking), _) => ranking.len(),
-    };
-    let pages = other_pages(&head, &part, &window, total, sheets[0].sheet.rows.len());
+    let pages = other_pages(&head, &part, &window, rows);
     let is_clustered = part.clustered.unwrap_or(true);
     let other_order = head.link(tab, &Part { clustered: Some(!is_clustered), ..part.clone() });
     let reorder = is_grid.then_some((
         if is_clustered { "Order the colours by rank" } else { "Order the colours by cluster" },
         other_order,
     ));
-    let pictures = match (tab, &past) {
-        (Tab::History, _) => {
+    let pictures = match tab {
+        Tab::History => {
             let moments = service.moments(ring).await?;
             pictures::diversity(&ring.key, &moments).into_iter().chain(pictures::kings(&moments)).collect()
         }
-        (Tab::Map, Past::Board(board)) => {
-            let likeness = Likeness::of(&board.hill, ring.rules.distance, Marks::of(&board.hill));
+        Tab::Map => {
+            let likeness = Likeness::of(hill, hill.rules().distance, Marks::of(hill));
             sheets = likeness.iter().map(|likeness| SheetPart::new(likeness.groups())).collect();
             likeness
                 .iter()
                 .flat_map(|likeness| [likeness.map(), likeness.score_against_distance(), likeness.tree()])
                 .collect()
         }
-        (_, Past::Board(board)) => draw(&board.hill, tab, &window, is_clustered),
-        (_, Past::Ranking(_)) => Vec::new(),
+        _ => draw(hill, tab, &sheets[0].sheet, is_clustered),
     };
-    render(&HillPage {
-        pictures,
-        reorder,
-        is_large: total > size && tab.has_past(),
-        search: window.search,
-        head,
-        sheets,
-        pages,
-    })
+    let is_large = hill.members().len() > size && tab.has_past() && tab != Tab::Map;
+    render(&HillPage { pictures, reorder, is_large, search: window.search, head, sheets, pages })
 }
 
-/// The label and the link of each page next to this one, which shows `shown` of `total` rows.
-fn other_pages(
-    head: &HillHead,
-    part: &Part,
-    window: &Window,
-    total: usize,
-    shown: usize,
-) -> Vec<(&'static str, String)> {
+/// The label and the link of each page next to this one, in a table of so many `rows`.
+fn other_pages(head: &HillHead, part: &Part, window: &Window, rows: usize) -> Vec<(&'static str, String)> {
     let (row, column, step, is_grid) = (window.rows.start, window.columns.start, window.rows.len(), head.tab.is_grid());
-    let link = |row: usize, column: usize| {
+    let to_row = |row: usize| {
         let column_offset = is_grid.then_some(column as u32);
         head.link(head.tab, &Part { offset: Some(row as u32), column_offset, ..part.clone() })
     };
+    // The column that the rows are sorted by may be among those that go.
+    let to_column = |column: usize| {
+        head.link(head.tab, &Part { column_offset: Some(column as u32), sort: None, falling: None, ..part.clone() })
+    };
+    let columns = if is_grid { head.board.hill.members().len() } else { 0 };
     let pages = [
-        (row > 0).then(|| ("Previous", link(row.saturating_sub(step), column))),
-        (row + step < total && shown == step).then(|| ("Next", link(row + step, column))),
-        (is_grid && column > 0).then(|| ("Earlier columns", link(row, column.saturating_sub(step)))),
-        (is_grid && column + step < total).then(|| ("Later columns", link(row, column + step))),
+        (row > 0).then(|| ("Previous", to_row(row.saturating_sub(step)))),
+        (row + step < rows).then(|| ("Next", to_row(row + step))),
+        (is_grid && column > 0).then(|| ("Earlier columns", to_column(column.saturating_sub(step)))),
+        (column + step < columns).then(|| ("Later columns", to_column(column + step))),
     ];
     pages.into_iter().flatten().collect()
 }
 
 /// The pictures that stand beside a tab's tables.
-fn draw(hill: &Hill, tab: Tab, window: &Window, is_clustered: bool) -> Vec<Picture> {
-    let members: Vec<usize> = window.rows(hill, &hill.table().ranking).into_iter().map(|(_, member)| member).collect();
+fn draw(hill: &Hill, tab: Tab, sheet: &Sheet, is_clustered: bool) -> Vec<Picture> {
+    let member = |row: &Row| if let Value::Warrior(warrior) = &row.values[1] { hill.find(warrior.id) } else { None };
+    let mut members: Vec<usize> = sheet.rows.iter().filter_map(member).collect();
+    members.sort_by_key(|&member| hill.table().figures[member].rank);
     let heat_map = |distance: Option<Distance>| {
         let clustered = || {
             Clusters::of(hill, &members, distance.unwrap_or(hill.rules().distance))

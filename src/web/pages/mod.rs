@@ -24,7 +24,7 @@ use axum::routing::{get, post};
 
 use super::App;
 use super::refusal::dressed;
-use crate::hill::{Sheet, Value};
+use crate::hill::{Order, Sheet, Value};
 use crate::service::{Error, Estimate, Result};
 
 pub fn router() -> Router<App> {
@@ -69,11 +69,14 @@ pub struct SheetPart {
     sheet: Sheet,
     /// Where the API has it, ready for a last query parameter.
     download: Option<String>,
+    /// It has other pages, so only the server can sort it.
+    is_paged: bool,
+    order: Option<Order>,
 }
 
 impl SheetPart {
     pub fn new(sheet: Sheet) -> Self {
-        Self { sheet, download: None }
+        Self { sheet, download: None, is_paged: false, order: None }
     }
 
     /// A phone leaves it out, to show the scores. From 1.
@@ -82,7 +85,13 @@ impl SheetPart {
     }
 
     fn offered(sheet: Sheet, download: String) -> Self {
-        Self { sheet, download: Some(download) }
+        Self { download: Some(download), ..Self::new(sheet) }
+    }
+
+    /// The value of `aria-sort` for a column, which is counted from 0.
+    fn sorting(&self, column: &usize) -> Option<&'static str> {
+        let order = self.order.filter(|order| order.column == *column)?;
+        Some(if order.is_falling { "descending" } else { "ascending" })
     }
 }
 
@@ -90,7 +99,7 @@ impl SheetPart {
 #[template(path = "parts/estimate.html")]
 struct EstimatePart {
     estimate: Estimate,
-    /// The page has the real score, beside which a guess would only confuse.
+    /// The page gives the score elsewhere.
     is_score_known: bool,
 }
 

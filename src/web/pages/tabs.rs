@@ -5,8 +5,8 @@ use std::sync::Arc;
 use askama::Template;
 use strum::VariantArray;
 
-use crate::hill::TableKind;
-use crate::service::{Board, Ring};
+use crate::hill::{Rules, TableKind};
+use crate::service::{Board, Result, Ring, Service};
 use crate::web::tables::{HillTable, Part};
 
 #[derive(Clone, Copy, PartialEq, strum::Display, VariantArray)]
@@ -43,6 +43,10 @@ impl Tab {
         }
     }
 
+    fn is_offered_by(self, rules: &Rules) -> bool {
+        self.tables().iter().all(|table| table.is_offered_by(rules))
+    }
+
     /// Whether its tables are of pairs.
     pub fn is_grid(self) -> bool {
         matches!(self, Self::Distances | Self::Matrix)
@@ -59,24 +63,35 @@ impl Tab {
 #[template(path = "parts/hill-head.html")]
 pub struct HillHead<'a> {
     pub ring: &'a Ring,
-    /// As it stands now.
+    /// As it is shown.
     pub board: Arc<Board>,
+    /// The hill's latest turn.
+    pub last_turn: u32,
     pub tab: Tab,
     /// The earlier turn that is being shown.
     pub turn: Option<u32>,
 }
 
 impl<'a> HillHead<'a> {
-    pub async fn new(ring: &'a Ring, tab: Tab, turn: Option<u32>) -> Self {
-        Self { ring, board: ring.board().await, tab, turn: turn.filter(|_| tab.has_past()) }
+    pub async fn new(service: &Service, ring: &'a Ring, tab: Tab, turn: Option<u32>) -> Result<Self> {
+        let turn = turn.filter(|_| tab.has_past());
+        let board = service.board_after(ring, turn).await?;
+        // A step to another turn may lead to one at which the hill had slots.
+        let has_lost_tab = turn.is_some() && tab == Tab::Recursive && !tab.is_offered_by(board.hill.rules());
+        let tab = if has_lost_tab { Tab::Standings } else { tab };
+        Ok(Self { ring, board, last_turn: ring.board().await.clock.turn, tab, turn })
     }
 
     /// Each tab that the hill has, with its link.
     fn tabs(&self) -> impl Iterator<Item = (Tab, String)> {
-        let offered =
-            Tab::VARIANTS.iter().filter(|tab| tab.tables().iter().all(|table| table.is_offered_by(self.ring)));
+        let offered = Tab::VARIANTS.iter().filter(|tab| tab.is_offered_by(self.board.hill.rules()));
         offered
             .map(|&tab| (tab, self.link(tab, &Part { turn: self.turn.filter(|_| tab.has_past()), ..Part::default() })))
+    }
+
+    fn link_to_now(&self) -> String {
+        let tab = if self.tab.is_offered_by(&self.ring.rules) { self.tab } else { Tab::Standings };
+        self.link(tab, &Part::default())
     }
 
     pub fn link(&self, tab: Tab, part: &Part) -> String {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{EstimatePart, Page, SheetPart, render};
 use crate::hill::{Hill, Named, Sheet};
-use crate::service::{Error, Profile, Result, Viewer};
+use crate::service::{Error, Profile, Result, Standing, Viewer};
 use crate::web::App;
 use crate::web::extract::Id;
 use crate::web::highlight::Highlighted;
@@ -41,7 +41,7 @@ pub async fn show_warrior(State(service): State<App>, Id(id): Id, viewer: Option
         sheets.extend(hill.find(id).into_iter().flat_map(|member| figures(hill, member)));
     }
     let estimate = service.estimate_of(id, viewer.as_ref()).await?;
-    let estimate = estimate.map(|estimate| EstimatePart { estimate, is_score_known: !sheets.is_empty() });
+    let estimate = estimate.map(|estimate| EstimatePart { estimate, is_score_known: true });
     render(&WarriorPage {
         estimate,
         source: profile.source.as_deref().map(Highlighted::of),

@@ -6,10 +6,10 @@ use strum::VariantArray;
 
 use super::tabs::{HillHead, Tab};
 use super::{Page, SheetPart, render};
-use crate::hill::{Distance, Hill, Rule, TableKind, Window};
-use crate::service::{Sender, Supposition, WhatIf};
-use crate::web::App;
-use crate::web::api::Suppose;
+use crate::hill::{Distance, Rule};
+use crate::service::{Sender, SupposedHill, Supposition, WhatIf};
+use crate::web::api::{Suppose, WHAT_IF_PATIENCE};
+use crate::web::{App, tables};
 
 #[derive(Template)]
 #[template(path = "what-if.html")]
@@ -18,7 +18,7 @@ struct WhatIfPage<'a> {
     supposition: Supposition,
     /// The turns replayed, while there are more.
     replayed: Option<u32>,
-    standings: Option<SheetPart>,
+    sheets: Vec<SheetPart>,
 }
 
 pub async fn show_what_if(
@@ -28,22 +28,26 @@ pub async fn show_what_if(
     sender: Sender,
 ) -> Page {
     let ring = service.ring(&key)?;
-    let (head, supposition) = (HillHead::new(ring, Tab::WhatIf, None).await, suppose.about(ring).await);
-    let mut page = WhatIfPage { head, supposition, replayed: None, standings: None };
+    let head = HillHead::new(&service, ring, Tab::WhatIf, None).await?;
+    let supposition = suppose.about(ring).await;
+    let mut page = WhatIfPage { head, supposition, replayed: None, sheets: Vec::new() };
     // Nothing is replayed until the form has been sent.
     if suppose.slots.is_some() {
-        match service.what_if(ring, supposition, &sender).await? {
+        match service.what_if(ring, supposition, &sender, WHAT_IF_PATIENCE).await? {
             WhatIf::Replaying(turns) => page.replayed = Some(turns),
-            WhatIf::Done(hill) => page.standings = Some(standings(&hill, &page.head.board.hill)),
+            WhatIf::Done(supposed) => page.sheets = sheets(&ring.key, supposition, &supposed),
         }
     }
     render(&page)
 }
 
-fn standings(supposed: &Hill, real: &Hill) -> SheetPart {
-    let mut sheet = supposed.sheet(TableKind::Standings, &Window::ALL);
-    for (row, &member) in sheet.rows.iter_mut().zip(&supposed.table().ranking) {
-        row.mark = real.find(supposed.named(member).id).is_none().then_some("not on the real hill");
-    }
-    SheetPart::new(sheet)
+fn sheets(key: &str, supposition: Supposition, supposed: &SupposedHill) -> Vec<SheetPart> {
+    let Supposition { rule, distance, slots, turn } = supposition;
+    let download = |table| {
+        format!("/api/hills/{key}/what-if?rule={rule}&distance={distance}&slots={slots}&turn={turn}&table={table}&")
+    };
+    vec![
+        SheetPart::offered(tables::supposed_standings(supposed), download("standings")),
+        SheetPart::offered(tables::would_be_gone(supposed), download("gone")),
+    ]
 }

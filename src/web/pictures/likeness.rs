@@ -12,7 +12,8 @@ const MAX_DRAWN: usize = 200;
 /// The warriors to point out.
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
-    pub challenger: Option<Uuid>,
+    /// Who has just come, and what to say of it.
+    pub newcomer: Option<(Uuid, &'static str)>,
     /// Who goes, and what to say of it.
     pub loser: Option<(Uuid, &'static str)>,
 }
@@ -20,8 +21,8 @@ pub struct Marks {
 impl Marks {
     /// The newest member, and the one that is next to go.
     pub fn of(hill: &Hill) -> Self {
-        let newest = hill.members().last().map(|member| member.entrant.named.id);
-        Self { challenger: newest, loser: hill.next_to_go().map(|member| (hill.named(member).id, "next to go")) }
+        let newest = hill.members().last().map(|member| (member.entrant.named.id, "newest"));
+        Self { newcomer: newest, loser: hill.next_to_go().map(|member| (hill.named(member).id, "next to go")) }
     }
 }
 
@@ -83,7 +84,11 @@ impl<'a> Likeness<'a> {
         let decides = self.hill.rules().goes_by_discriminant(self.distance);
         let caption = format!(
             "Up is strong, and right is unlike any other. Along each curve the discriminant is the same. {}",
-            if decides { "Whoever is on the lowest curve goes." } else { "The bold one is the lowest." }
+            if decides {
+                "When the hill is full, whoever is on the lowest curve goes."
+            } else {
+                "The bold one is the lowest."
+            }
         );
         let mut picture =
             Picture::new(format!("Score against distance {}", self.distance), self.caption(&caption), [WIDTH, 460.0]);
@@ -110,7 +115,8 @@ impl<'a> Likeness<'a> {
         let remark = |index: usize| {
             let id = self.hill.named(self.members[index]).id;
             let as_loser = self.marks.loser.filter(|&(loser, _)| loser == id).map(|(_, words)| ("loser", words));
-            as_loser.or((self.marks.challenger == Some(id)).then_some(("challenger", "challenger")))
+            let as_newcomer = self.marks.newcomer.filter(|&(newcomer, _)| newcomer == id);
+            as_loser.or(as_newcomer.map(|(_, words)| ("challenger", words)))
         };
         for (index, (&member, &point)) in self.members.iter().zip(points).enumerate() {
             let (named, (nearest, distance), group) =

@@ -60,3 +60,29 @@ CREATE INDEX recent_entries_by_time ON recent_entries (judged_at);
 -- Which of its address's hourly allowances a letter counts against.
 ALTER TABLE outbox ADD COLUMN allowance TEXT NOT NULL DEFAULT '';
 ALTER TABLE followers ADD COLUMN allowance TEXT NOT NULL DEFAULT '';
+
+-- Each set of rules that a hill has been served under.
+CREATE TABLE rule_sets (
+    number     INTEGER PRIMARY KEY,
+    hill       TEXT NOT NULL REFERENCES hills,
+    -- JSON `Rules`.
+    rules      TEXT NOT NULL,
+    -- The second format kept only a hill's latest rules. Its turns are assumed to have had those.
+    is_assumed INTEGER NOT NULL
+) STRICT;
+INSERT INTO rule_sets (hill, rules, is_assumed) SELECT key, rules, true FROM hills;
+-- The rules that it was judged under.
+ALTER TABLE turns ADD COLUMN rule_set INTEGER REFERENCES rule_sets;
+UPDATE turns SET rule_set = (SELECT number FROM rule_sets WHERE hill = turns.hill);
+ALTER TABLE challenges ADD COLUMN rule_set INTEGER REFERENCES rule_sets;
+UPDATE challenges SET rule_set = (SELECT number FROM rule_sets WHERE hill = challenges.hill) WHERE state = 'done';
+
+-- `;kill` lines that were mailed with no warrior. Under other rules they could have reached other warriors.
+CREATE TABLE lone_kills (
+    number     INTEGER PRIMARY KEY,
+    hill       TEXT NOT NULL REFERENCES hills,
+    after_turn INTEGER NOT NULL,
+    owner      INTEGER NOT NULL REFERENCES authors,
+    -- JSON: what they name.
+    kills      TEXT NOT NULL
+) STRICT;
