@@ -1,33 +1,28 @@
-// The site in headless Chromium, against the release build. CHROMIUM and COREHILL name other programs.
+// The site in headless Chromium, against the release build.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
-import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { COREHILL, audit, launch, serve } from "./support.js";
 
-const COREHILL = resolve(process.env.COREHILL ?? "target/release/corehill");
 const STONE = ";name Pebble\n;assert 1\nadd #4, 3\nmov 2, @2\njmp -2\ndat 0, 0";
 const folder = mkdtempSync(join(tmpdir(), "corehill-"));
 let server, browser, baseURL;
 
 before(async () => {
   writeFileSync(join(folder, "corehill.toml"), "[hills.diversity]\nstarters = true\n[hills.nano]\n");
-  server = spawn(COREHILL, "serve --listen 127.0.0.1:0 --log warn --config corehill.toml".split(" "), { cwd: folder });
-  baseURL = String(await once(server.stdout, "data")).trim().split(" ").pop();
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
-  browser = await chromium.launch({ executablePath });
+  server = await serve(folder);
+  baseURL = server.url;
+  browser = await launch();
   await fetch(`${baseURL}/api/hills/diversity/challenges?wait=30&test=true`, { method: "POST", body: STONE });
 });
 
 after(async () => {
   await browser?.close();
-  server.kill();
-  await once(server, "exit");
+  await server.stop();
   rmSync(folder, { recursive: true });
 });
 
@@ -41,13 +36,6 @@ async function visit(options, use) {
   await use(await context.newPage(), context);
   await context.close();
   assert.deepEqual(faults, []);
-}
-
-async function audit(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
-  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  assert.deepEqual(serious.map(({ id, nodes }) => `${page.url()} ${id} ${nodes[0].html}`), []);
 }
 
 const admin = (chore) => execFileSync(COREHILL, ["admin", chore, "diversity"], { cwd: folder });
