@@ -43,6 +43,7 @@ def main() -> None:
                 f"/challenges/{last['id']}",
                 f"/warriors/{last['warrior']}",
             ]
+            paths += [f"/api/hills/all/tables/{table}?format=csv" for table in ("matrix", "distance1", "summary")]
             for path in paths:
                 print(f"{server.page_ms(path):6.1f} ms  {path}")
             print(f"peak memory: {server.peak_megabytes():.0f} MB")

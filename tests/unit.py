@@ -88,7 +88,16 @@ def a_large_hill_starts(writable):
     warrior = ";redcode\n;name W{0}\nfor 100\ndat {0}, 1000\nrof\n"
     (scratch / "all.red").write_text("".join(warrior.format(number) for number in range(MEMBERS)))
     data = scratch / "data"
-    run(scratch / "corehill", "import", "all", scratch / "all.red", "--data", data, "--config", scratch / "corehill.toml")
+    run(
+        scratch / "corehill",
+        "import",
+        "all",
+        scratch / "all.red",
+        "--data",
+        data,
+        "--config",
+        scratch / "corehill.toml",
+    )
     run("chown", "-R", "nobody", data)
     with sandboxed_server(writable) as call:
         assert json.loads(call("/api/hills/all"))["members"] == MEMBERS

@@ -63,6 +63,11 @@ impl Verdict {
         self.total.percent(self.score)
     }
 
+    /// The same, unless there was nobody to score against.
+    pub fn score_against_others(&self) -> Option<f64> {
+        (self.out_of > 1).then(|| self.percent_score())
+    }
+
     pub fn entered(&self) -> bool {
         self.departures.iter().all(|departure| departure.warrior.id != self.challenger.id)
     }

@@ -41,7 +41,8 @@ impl Attachments {
 
     fn add_part(&mut self, message: &Message, part: &MessagePart) {
         let name = part.attachment_name().unwrap_or_default();
-        if PACKED_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending)) {
+        let subtype = part.content_type().and_then(|kind| kind.subtype()).unwrap_or_default();
+        if is_packed(name) || ["zip", "x-zip-compressed"].contains(&subtype) {
             match self.unzip(part.contents()).filter(|files| !files.is_empty()) {
                 Some(files) => self.add_unpacked(name, files),
                 None => self.unread.push(name.to_owned()),
@@ -66,12 +67,12 @@ impl Attachments {
         let has_name_and_code = may_be_warrior(Path::new(name)) && directives.name.is_some() && has_code(&source);
         if is_named_as_warrior(Path::new(name)) || directives.key.is_some() || has_name_and_code {
             self.warriors.push(source);
-        } else if name.to_lowercase().contains(".red.") || has_instruction(&source) {
+        } else if is_packed(name) || name.to_lowercase().contains(".red.") || has_instruction(&source) {
             self.unread.push(name.to_owned());
         }
     }
 
-    /// The files that could be warriors, by name. `None` if it is no zip file, cannot be read whole, or is too large.
+    /// Its files, in order of name. `None` if it is no zip file, cannot be read whole, or is too large.
     fn unzip(&mut self, bytes: &[u8]) -> Option<Vec<(String, Source)>> {
         // The library tries each record that could end the file, and each try may read all of it.
         if bytes.windows(4).filter(|window| window == b"PK\x05\x06").count() > 4 {
@@ -81,7 +82,7 @@ impl Attachments {
         let mut files = Vec::new();
         for index in 0..zip.len() {
             let name = zip.name_for_index(index)?.ok()?.replace('\\', "/");
-            if name.ends_with('/') || !is_visible(Path::new(&name)) || !may_be_warrior(Path::new(&name)) {
+            if name.ends_with('/') || !is_visible(Path::new(&name)) {
                 continue;
             }
             self.unpacked_files += 1;
@@ -95,6 +96,10 @@ impl Attachments {
         files.sort_by(|a, b| a.0.cmp(&b.0));
         Some(files)
     }
+}
+
+fn is_packed(name: &str) -> bool {
+    PACKED_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
 }
 
 fn source_of(message: &Message, part: &MessagePart) -> Source {

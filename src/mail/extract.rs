@@ -111,10 +111,12 @@ pub fn has_code(source: &Source) -> bool {
     lines.iter().any(|line| names.is_code(line))
 }
 
-/// Whether a text has a line that nobody would write but as Redcode.
+/// Whether a text has what nobody would write but as Redcode. One line such as "Add me" is not enough.
 pub fn has_instruction(text: &Source) -> bool {
-    let ends_in_number = |line: &Line| line.code().trim_end().ends_with(|c: char| c.is_ascii_digit());
-    text.lines().any(|line| line.looks_like_instruction() && ends_in_number(&line))
+    let instructions: Vec<Line> = text.lines().filter(|line| line.looks_like_instruction()).collect();
+    let has_operands =
+        |line: &Line| line.code().trim_end().ends_with(|c: char| c.is_ascii_digit()) || line.code().contains(',');
+    instructions.len() > 1 || instructions.iter().any(has_operands)
 }
 
 /// A warrior with no `;redcode` line, without the greeting and the farewell.

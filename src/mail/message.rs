@@ -5,9 +5,9 @@ use sha2::{Digest, Sha256};
 
 use super::attachments::Attachments;
 use super::body::typed;
+use super::doubt::doubtful_line;
 use super::extract::{has_code, has_instruction, own_text, segments};
 use super::limits::{MAX_LINES, count_lines, safe_to_parse};
-use super::wrapping::doubtful_line;
 use crate::redcode::{Directives, Source};
 use crate::service::{Envelope, Thread};
 

@@ -7,6 +7,7 @@
 mod attachments;
 mod body;
 mod courier;
+mod doubt;
 mod extract;
 mod html;
 mod limits;

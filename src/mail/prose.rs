@@ -26,16 +26,25 @@ pub fn has_keyword(line: &Line) -> bool {
         let keyword = pieces[at].split(|c| !is_word_part(c)).next().and_then(Keyword::of);
         // FOR is left out: it is common in prose, and a real one has its ROF further down.
         let is_keyword = keyword.is_some_and(|keyword| keyword != Keyword::Pseudo(Pseudo::For));
-        is_keyword && if at == 0 { !starts_sentence(&pieces) } else { could_be_operands(&pieces[at + 1..]) }
+        is_keyword && if at == 0 { !starts_sentence(line) } else { could_be_operands(&pieces[at + 1..]) }
     };
     (0..pieces.len().min(OPCODE_PLACES)).any(is_keyword_at)
 }
 
-/// Such as "Add me to the list".
-fn starts_sentence(pieces: &[&str]) -> bool {
-    let [first, second, third, ..] = pieces else { return false };
-    let is_capitalised = first.starts_with(char::is_uppercase) && first.ends_with(char::is_lowercase);
-    is_capitalised && second.chars().all(char::is_alphabetic) && third.starts_with(char::is_alphabetic)
+/// Such as "Add me to the list", or "Org: ACME".
+fn starts_sentence(line: &Line) -> bool {
+    match line.pieces()[..] {
+        [first, ..] if line.code().trim_start().starts_with(&format!("{first}:")) => true,
+        [first, second, third, ..] => {
+            is_capitalised(first) && second.chars().all(char::is_alphabetic) && third.starts_with(char::is_alphabetic)
+        }
+        _ => false,
+    }
+}
+
+/// Prose has such words, and code hardly ever.
+fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase)
 }
 
 fn is_near_opcode(word: &str) -> bool {
@@ -63,20 +72,23 @@ impl<'a> Names<'a> {
     fn is_mistyped_at(&self, pieces: &[&str], at: usize) -> bool {
         let opcode = pieces[at].split('.').next().unwrap_or_default().to_ascii_lowercase();
         let could_be_opcode = (2..=4).contains(&opcode.len()) && opcode.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let is_date = CALENDAR.iter().any(|name| opcode.starts_with(name));
+        let is_written_as_prose = is_capitalised(pieces[at]) || opcode == "see";
+        let is_date = is_written_as_prose && CALENDAR.iter().any(|name| opcode.starts_with(name));
         let operands = pieces[at + 1..].concat();
         if !could_be_opcode || is_date || operands.is_empty() || !could_be_operands(&pieces[at + 1..]) {
             return false;
         }
         let has_two = operands.trim_end_matches(',').contains(',');
         let has_mode = operands.starts_with(MODE_SIGNS);
-        let is_telephone = operands.len() > 4 && !has_two && !has_mode && !operands.contains(char::is_alphabetic);
+        let is_telephone = operands.len() > 7 && !has_two && !has_mode && !operands.contains(char::is_alphabetic);
         let is_known = |word: &str| self.is_operand(word) || pieces[..at].contains(&word);
         let all_are_known = words(&operands).all(is_known);
         if is_near_opcode(&opcode) {
-            has_mode || all_are_known && !is_telephone || has_two && words(&operands).any(is_known)
+            has_mode
+                || all_are_known && !is_telephone
+                || has_two && (!is_written_as_prose || words(&operands).any(is_known))
         } else {
-            opcode.len() == 3 && all_are_known && (has_two || has_mode)
+            opcode.len() == 3 && !is_written_as_prose && all_are_known && (has_two || has_mode)
         }
     }
 

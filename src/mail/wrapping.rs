@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::prose::{has_keyword, words};
-use crate::redcode::{Diagnostics, Keyword, Line, Source};
+use crate::redcode::{Diagnostics, Line, Source};
 
 /// The columns at which clients wrap.
-const NARROWEST: usize = 70;
-const WIDEST: usize = 80;
+pub const NARROWEST: usize = 70;
+pub const WIDEST: usize = 80;
 
 /// Undoes `format=flowed` (RFC 3676). Quoted lines are left as they are, since nothing reads them.
 pub fn unflow(text: &str, deletes_space: bool) -> String {
@@ -30,18 +30,25 @@ fn could_be_broken(line: &str, next: &str) -> bool {
     could_be_broken_at(NARROWEST, line, next)
 }
 
-/// The same, for a client that is known to allow lines of this many columns.
-fn could_be_broken_at(columns: usize, line: &str, next: &str) -> bool {
+/// The same, for a client that allows lines of at least this many columns.
+pub fn could_be_broken_at(columns: usize, line: &str, next: &str) -> bool {
     let moved = next.split([' ', '\t']).next().unwrap_or_default().chars().count();
-    moved > 0 && width(line) <= WIDEST && width(line) + 1 + moved > columns
+    moved > 0 && width(line) <= WIDEST && width_on_screen(line) + 1 + moved > columns
 }
 
-fn width(line: &str) -> usize {
+pub fn width(line: &str) -> usize {
     line.trim_end().chars().count()
 }
 
+/// Some clients count a tab as the columns that it takes.
+fn width_on_screen(line: &str) -> usize {
+    line.trim_end()
+        .chars()
+        .fold(0, |width, c| if c == '\t' { (width + 1_usize).next_multiple_of(8) } else { width + 1 })
+}
+
 /// How often each word stands in the code of these lines.
-fn count_uses<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> HashMap<&'a str, usize> {
+pub fn count_uses<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> HashMap<&'a str, usize> {
     let mut uses = HashMap::new();
     for word in lines.flat_map(|line| words(line.code())) {
         *uses.entry(word).or_default() += 1;
@@ -86,59 +93,4 @@ pub fn broken_line(source: &Source, diagnostics: &Diagnostics) -> Option<usize> 
         could_be_broken(line.text, next.text) && !next.text.starts_with(';') && is_hurt
     };
     lines.windows(2).find(|pair| is_broken(&pair[0], &pair[1])).map(|pair| pair[0].number)
-}
-
-/// The number of a line that may have been broken in a way that changes a warrior or a command, counted from the
-/// `;redcode` line above it. Such a text may well assemble, and nobody can tell what its writer meant.
-pub fn doubtful_line(text: &Source) -> Option<usize> {
-    let lines: Vec<Line> = text.lines().collect();
-    let is_redcode = |line: &Line| line.is_comment() || has_keyword(line) || line.secret().is_some();
-    // No client breaks a word, and none leaves a line whole that is longer than it allows.
-    let breakable = lines.iter().filter(|line| is_redcode(line) && line.text.trim().matches(' ').count() > 1);
-    let columns = breakable.map(|line| width(line.text)).fold(NARROWEST, usize::max);
-    if columns > WIDEST {
-        return None;
-    }
-    let uses = count_uses(lines.iter().filter(|line| has_keyword(line)));
-    // Of the line that the one in hand is, or is the rest of.
-    let mut start = 0;
-    let mut marker = 0;
-    for (at, pair) in lines.windows(2).enumerate() {
-        let (line, next) = (&pair[0], &pair[1]);
-        if line.is_marker() {
-            marker = at;
-        }
-        let first = &lines[start];
-        let may_go_on = is_redcode(first) && !next.is_comment() && could_be_broken_at(columns, line.text, next.text);
-        if may_go_on && is_harmful_rest(first, &lines[at + 1..], &uses) {
-            return Some(start.saturating_sub(marker) + 1);
-        }
-        if !may_go_on || has_keyword(next) {
-            start = at + 1;
-        }
-    }
-    None
-}
-
-/// Whether it would matter if the first of `below` were the rest of `line`.
-fn is_harmful_rest(line: &Line, below: &[Line], uses: &HashMap<&str, usize>) -> bool {
-    let rest = &below[0];
-    if line.secret().is_some() {
-        return true;
-    }
-    if !line.text.contains(';') {
-        return rest.text.starts_with([',', '+', '-', '*', '/', '%']);
-    }
-    if rest.looks_like_end() {
-        let mut later = below[1..].iter().take_while(|line| !line.is_marker());
-        return later.any(|line| line.looks_like_instruction() || line.looks_like_end());
-    }
-    if has_keyword(rest) {
-        let is_laid_out_as_code = rest.text.contains(['\t', ';']) || rest.text.trim_end().contains("  ");
-        return !is_laid_out_as_code;
-    }
-    let is_command = line.is_hill_command() && line.remark("strategy").is_none();
-    let has_value = is_command || ["name", "author", "assert"].iter().any(|word| line.remark(word).is_some());
-    // Other words become labels that nothing uses.
-    has_value || words(rest.code()).any(|word| uses.contains_key(word) || Keyword::of(word).is_some())
 }

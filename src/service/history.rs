@@ -45,7 +45,7 @@ impl Service {
     }
 
     /// A hill as it was judged in a turn: with the challenger, and with whoever then had to go.
-    /// `None` for a melee or a large hill.
+    /// `None` for a melee or a large hill, and where its rules were not recorded and plainly were others.
     pub async fn at_verdict(&self, challenge: &Challenge) -> Result<Option<Hill>> {
         let (Some(ring), Some(verdict)) = (self.home(&challenge.hill), &challenge.verdict) else { return Ok(None) };
         if ring.rules.melee.is_some() || verdict.out_of > MAX_SMALL_HILL {
@@ -55,9 +55,11 @@ impl Service {
         for number in self.store.opponents(challenge.number).await? {
             members.push(Member { entrant: self.store.entrant(number).await?.into(), age: 0 });
         }
-        let rules = self.store.rule_set(self.store.rule_set_of_challenge(challenge.number).await?).await?.rules;
-        let seats = rows(&self.store, &rules, members).await?;
-        Ok(Some(Hill::restore(rules.into(), seats)))
+        let stored = self.store.rule_set(self.store.rule_set_of_challenge(challenge.number).await?).await?;
+        let seats = rows(&self.store, &stored.rules, members).await?;
+        let hill = Hill::restore(stored.rules.into(), seats);
+        let score = hill.find(verdict.challenger.id).map(|member| hill.table().figures[member].score);
+        Ok((!stored.is_assumed || score == Some(verdict.score)).then_some(hill))
     }
 
     /// The hill after a turn, under the rules of that turn; with none, as it stands.

@@ -13,7 +13,7 @@ use super::Service;
 use super::error::{Error, Result};
 use super::ring::Ring;
 use super::viewer::Viewer;
-use crate::hill::{Named, Owner};
+use crate::hill::{Hill, Named, Owner};
 use crate::lab::lookalikes::{Behaviour, Index, Match, vote};
 use crate::redcode::{Code, Source};
 
@@ -31,7 +31,7 @@ struct Known {
     named: Named,
     owner: Option<Owner>,
     /// Its percent score in its own challenge.
-    score: f64,
+    score: Option<f64>,
     code_hash: u64,
 }
 
@@ -68,8 +68,8 @@ pub struct Lookalike {
     pub warrior: Named,
     /// From 0 to 1.
     pub likeness: f64,
-    /// Its percent score on the hill, or in its own challenge if it is not a member.
-    pub score: f64,
+    /// Its percent score on the hill, or in its own challenge if it is not a member. Null if it met nobody there.
+    pub score: Option<f64>,
 }
 
 /// What a warrior does when it is run alone, and which others do the same.
@@ -127,7 +127,7 @@ impl Service {
             // If its author has had a say meanwhile, that is newer than what was read.
             indexed.is_public.entry(past.entrant.named.id).or_insert(past.is_public);
             let code_hash = indexed.hasher.hash_one(&past.entrant.code);
-            let score = past.verdict.percent_score();
+            let score = past.verdict.score_against_others();
             let known = Known { named: past.entrant.named, owner: past.entrant.owner, score, code_hash };
             indexed.history.insert(known, &behaviour);
         }
@@ -146,8 +146,8 @@ impl Service {
         match self.home(&warrior.hill) {
             Some(ring) if Viewer::may_read(viewer, &warrior) => {
                 let hill = &ring.board().await.hill;
-                let on_the_hill = hill.find(id).map(|member| hill.table().figures[member].percent_score());
-                let score = on_the_hill.or(warrior.verdict.map(|verdict| verdict.percent_score()));
+                let on_the_hill = hill.find(id).and_then(|member| score_of_member(hill, member));
+                let score = on_the_hill.or(warrior.verdict.and_then(|verdict| verdict.score_against_others()));
                 let estimate = self.estimate(ring, warrior.entrant.code, Some(id), viewer).await?;
                 Ok(Some(Estimate { score: score.or(estimate.score), ..estimate }))
             }
@@ -179,7 +179,7 @@ impl Service {
             let labelled =
                 indexed.labels.as_ref().map(|labels| labels.search(&behaviour, |_| true)).unwrap_or_default();
             let score = |known: &Known| match members.get(&known.named.id) {
-                Some(&member) => hill.table().figures[member].percent_score(),
+                Some(&member) => score_of_member(hill, member),
                 None => known.score,
             };
             let code_hash = indexed.hasher.hash_one(&code);
@@ -193,13 +193,18 @@ impl Service {
             Ok(Estimate {
                 dies_at_once: behaviour.dies_at_once,
                 strategy: vote(&labelled, |label| Some(label)).map(|(label, _)| label.to_owned()),
-                score: twins.max_by_key(|known| members.contains_key(&known.named.id)).map(score),
+                score: twins.max_by_key(|known| members.contains_key(&known.named.id)).and_then(score),
                 nearest: nearest.first().map(|found| found.warrior.named.clone()),
                 matches: matches.iter().map(lookalike).collect(),
             })
         };
         spawn_blocking(estimate).await?
     }
+}
+
+/// `None` while it has nobody to score against.
+fn score_of_member(hill: &Hill, member: usize) -> Option<f64> {
+    (hill.members().len() > 1).then(|| hill.table().figures[member].percent_score())
 }
 
 /// The starter warriors, which are model-labelled, and those of the keeper's that assemble for the hill.

@@ -179,7 +179,7 @@ impl Service {
         Ok(Profile {
             standing: Standing::of(&stored),
             is_test: stored.is_test,
-            challenge_score: stored.verdict.as_ref().map(Verdict::percent_score),
+            challenge_score: stored.verdict.as_ref().and_then(Verdict::score_against_others),
             named: stored.entrant.named,
             is_claimed: stored.entrant.owner.is_some(),
             is_mine,

@@ -48,6 +48,8 @@ pub struct SupposedHill {
     pub real_members: HashSet<Uuid>,
     /// Those of them that this hill lacks, best first.
     pub gone: Vec<Gone>,
+    /// The rules of its earliest turns were not recorded.
+    pub has_assumed_rules: bool,
 }
 
 /// A member of the real hill that would have gone.
@@ -179,13 +181,15 @@ impl Service {
         let mut replay = Replay { hill, real_members: HashSet::new(), departures: HashMap::new() };
         let mut kills = kills.iter().peekable();
         let mut rule_set = None;
+        let mut has_assumed_rules = false;
         for first in (1..=supposition.turn).step_by(TURNS_AT_A_TIME as usize) {
             let last = supposition.turn.min(first + TURNS_AT_A_TIME - 1);
             for turn in self.store.turns(&ring.key, &Vec::from_iter(first..=last)).await? {
                 // All that is not supposed, such as `max_age`, is as it was in that turn.
                 if rule_set.replace(turn.rule_set) != Some(turn.rule_set) {
-                    let rules = self.store.rule_set(turn.rule_set).await?.rules;
-                    replay.hill.set_rules(supposition.applied_to(&rules));
+                    let stored = self.store.rule_set(turn.rule_set).await?;
+                    has_assumed_rules |= stored.is_assumed;
+                    replay.hill.set_rules(supposition.applied_to(&stored.rules));
                 }
                 replay = self.replay_turn(replay, &turn).await?;
                 while let Some(kill) = kills.next_if(|kill| kill.after_turn <= turn.turn) {
@@ -200,7 +204,7 @@ impl Service {
             Some(Gone { warrior, real_rank, turn, reason })
         };
         let gone = (1..).zip(self.store.ranking(&ring.key, supposition.turn).await?).filter_map(gone).collect();
-        Ok(SupposedHill { hill, real_members, gone })
+        Ok(SupposedHill { hill, real_members, gone, has_assumed_rules })
     }
 
     async fn replay_turn(&self, mut replay: Replay, turn: &Turn) -> anyhow::Result<Replay> {

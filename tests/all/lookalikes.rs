@@ -85,7 +85,7 @@ async fn no_guess_is_shown_as_a_fact() {
     for name in ["paper-confetti", "stone-cobble"] {
         app.enter("small", &tiny(name)).await;
     }
-    for dead in ["dat 0, 0", "bomb dat 0\nadd #4, bomb\nmov bomb, @bomb\njmp -2"] {
+    for dead in ["dat 0, 0", "spl 1\nspl 1\ndat 0, 0", "bomb dat 0\nadd #4, bomb\nmov bomb, @bomb\njmp -2"] {
         let estimate = check(dead).await;
         assert_eq!(estimate["dies_at_once"], true);
         assert!(estimate["strategy"].is_null() && estimate["score"].is_null(), "{estimate}");
@@ -106,5 +106,10 @@ async fn a_warriors_page_says_how_it_stands() {
     assert!(!page(app.enter("small", "jmp 0").await).await.text.contains("id=\"standing\""));
     page(app.enter("small", "dat 0").await).await.says(200, "It never entered, because it");
     page(app.enter("small", ";redcode-small test\nmov 0, 1").await).await.says(200, "It was only a test");
+    let alone = App::new(&SMALL.replace("slots = 3", "slots = 1\nrule = 'score'")).await;
+    let first = format!("/warriors/{}", text(&alone.enter("small", ";show source\ndat 0").await["warrior"]));
+    alone.enter("small", "jmp 0").await;
+    assert!(!alone.get(&first).await.says(200, "It went at the age").text.contains("scored"));
+    assert!(alone.get(&format!("/api{first}/lookalikes")).await.json()["score"].is_null());
     page(app.submit("small", "spl 0").await.json()).await.says(200, "It is waiting to challenge the hill");
 }

@@ -22,9 +22,10 @@ async fn attach(app: &App, kind: &str, name: &str, bytes: &[u8]) -> Vec<Sent> {
 #[tokio::test]
 async fn a_warrior_enters_from_a_zip_a_txt_or_utf_16() {
     let utf16: Vec<u8> = format!("\u{feff}{IMP}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let zip = zip_of(&[("imps/imp.red", IMP), ("__MACOSX/._imp.red", "junk"), ("README", "Have fun.")]);
+    let zip = zip_of(&[("imps/imp.war", IMP), ("__MACOSX/._imp.red", "junk"), ("README", "Have fun.")]);
     for (kind, name, bytes) in [
-        ("application/zip", "imps.ZIP", zip),
+        ("application/octet-stream", "imps.ZIP", zip.clone()),
+        ("application/zip", "imps", zip),
         ("text/plain", "imp.red.txt", b";name Imp\nmov 0, 1".to_vec()),
         ("text/plain; charset=us-ascii", "imp.txt", utf16.clone()),
     ] {
@@ -57,6 +58,9 @@ async fn what_cannot_be_read_is_named() {
             .says(&format!("No warrior was read from: {name}."));
     }
     app.answer("Here is mine:\n\nmov 0, 1\n").await.says("Start it with a ;redcode");
+    app.answer("top mov bomb, @bomb\njmp top\n").await.says("Start it with a ;redcode");
+    let nested = zip_of(&[("inner.zip", "PK")]);
+    attach(&app, "application/zip", "outer.zip", &nested).await[0].says("No warrior was read from: inner.zip.");
     assert!(attach(&app, "image/png", "holiday.png", b"PNG").await.is_empty());
     assert!(app.names("nano").await.is_empty());
 }

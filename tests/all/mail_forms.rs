@@ -133,6 +133,8 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
         "On Sun, Nov 8, 2026 at 9:00 AM Bob <b@example.org> wrote:",
         "See you, Jo",
         "Jo Doe, PhD",
+        "see you, Jo",
+        "Div. of Physics\nOrg: ACME\nApt #4\nRue 12, 75001",
         "Jo\nPO Box 12\nApt 4, 12 Main\nSep 9, 2026",
         "Add me to the list\nEnd of message",
         "-- \nAnn, who likes\nmov 0, 1",
@@ -169,7 +171,16 @@ fn what_follows_the_end_is_no_part_of_the_source() {
 #[tokio::test]
 async fn a_mistyped_last_line_is_an_error_and_not_a_farewell() {
     let app = App::new(CONFIG).await;
-    for line in ["mvo 0, 1", "jpm 1+step", "move 0, 1", "last mvo last, bmob", "xyz #1, CORESIZE"] {
+    for line in [
+        "mvo 0, 1",
+        "jpm 1+step",
+        "jmo -2000",
+        "dta x, y",
+        "mon 0, 1",
+        "move 0, 1",
+        "last mvo last, bmob",
+        "xyz #1, CORESIZE",
+    ] {
         app.answer(&format!("{}\n{line}\n", source())).await.says("does not assemble");
     }
     app.answer(&format!("{}\njpm top\n", source())).await.says("`jpm` labels nothing");
@@ -200,6 +211,9 @@ async fn nothing_enters_where_wrapping_may_have_changed_it() {
         (comment, "and then it goes on with many other words that do no harm until the very\nend"),
         (password, "hunterhalf"),
         (kill, "place"),
+        (&password[..58], "hunterhalf"),
+        (" mov 2, @2 ; drop a bomb, and keep on dropping them until the", "end"),
+        ("\t\t\tmov 2, @2\t\t; and so on to the", "end"),
     ] {
         app.answer(&body(&format!("{line}\n{rest}"))).await.says("Nothing was done").says("wrapped line 5");
     }
@@ -208,9 +222,14 @@ async fn nothing_enters_where_wrapping_may_have_changed_it() {
 
     // Here it is plain that no line was broken.
     let longer = format!("{comment} end, and so this line shows that it breaks none");
-    for middle in
-        [format!("{comment}\n  dat 0"), format!("{comment}\nhere  dat 0"), format!("{longer}\n{comment}\ndat 0")]
-    {
+    for middle in [
+        format!("{comment}\n  dat 0"),
+        format!(";{}\ndat 0", "-".repeat(70)),
+        format!("{comment}\nbomb dat 0\n  mov bomb, 9"),
+        format!("{comment}\nhit:\n  jmz hit, 9"),
+        format!("{comment}\nhere  dat 0"),
+        format!("{longer}\n{comment}\ndat 0"),
+    ] {
         app.answer(&body(&middle)).await.says("enter");
     }
     let flowed = body(&format!("{comment}\ndat 0"));

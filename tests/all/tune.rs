@@ -53,6 +53,7 @@ fn a_wrong_mark_is_named() {
         ("jmp 0", "mark 1 to 32"),
         (";tune a 1-5\na equ 1\njmp a", "line 1: write it as"),
         (";tune a 1..5 by 2\na equ 1\njmp a", "`by 2` is not understood"),
+        (";tune a 1..5\na equ 1\nb equ 1 ; tune b 1..5\njmp a, b", "line 3: give a mark a line of its own"),
         (";tune a 1..5 step 0\na equ 1\njmp a", "a whole number from 1"),
         (";tune a 1..5\na equ 1+1\njmp a", "no line `a equ NUMBER`"),
     ] {
@@ -149,4 +150,19 @@ fn ctrl_c_keeps_the_run() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("because it was told to stop"));
     assert!(folder.path().join("paper-confetti.red").exists() && folder.path().join("report.html").exists());
+}
+
+#[test]
+fn an_original_under_the_floor_gives_way_even_with_no_gain() {
+    let findings = serde_json::json!({
+        "names": ["hop"], "positions": 2, "rounds": 1, "stop": "Exhausted",
+        "finishes": [
+            {"values": [4], "score": 200, "acceptance": "UnderFloor", "positions": 1},
+            {"values": [9], "score": 190, "acceptance": "Accepted", "positions": 2},
+        ],
+        "comparison": {"values": [9], "gain": -10, "margin": 2},
+    });
+    let findings: corehill::lab::tune::Findings = serde_json::from_value(findings).unwrap();
+    assert_eq!(findings.chosen_values(), [9]);
+    assert_eq!(findings.result(), "hop 4 → 9, -10.0 ± 2.0: no sure gain, but the original is under the floor");
 }

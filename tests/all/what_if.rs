@@ -78,3 +78,17 @@ async fn it_lists_who_would_be_gone_and_offers_csv() {
     assert_eq!(csv.says(200, &wanted[0]).text.lines().count(), 1 + wanted.len());
     app.get("/api/hills/small/what-if?slots=1&table=standings&format=csv").await.says(200, kept[0]);
 }
+
+#[tokio::test]
+async fn rules_that_were_not_recorded_are_said_to_be_assumed() {
+    for (format, is_assumed) in [("format-2", true), ("format-3", false)] {
+        let stored = std::path::Path::new("tests/data/stored").join(format);
+        let data = tempfile::tempdir().unwrap();
+        std::fs::copy(stored.join("corehill.sqlite"), data.path().join("corehill.sqlite")).unwrap();
+        let app = App::open(data, &std::fs::read_to_string(stored.join("corehill.toml")).unwrap()).await;
+        app.get("/api/hills/duels/what-if?slots=2&table=gone").await.says(200, "");
+        for path in ["/hills/duels/what-if?slots=2", "/hills/duels?turn=1"] {
+            assert_eq!(app.get(path).await.text.contains("were not recorded"), is_assumed, "{format} {path}");
+        }
+    }
+}

@@ -84,9 +84,12 @@ fn symbol(Instruction { word, a, .. }: Instruction, Written(written): Written) -
 pub struct Behaviour {
     /// The strings that it runs most, each with its share. The shares add up to 1. One that dies at once has none.
     pub(super) strings: Vec<(History, f32)>,
-    /// It runs into a DAT, or off its own end, without having looped.
+    /// Its last process dies in the first hundredth of a round.
     pub dies_at_once: bool,
 }
+
+/// However long a round is, a later death than this is not one at once.
+const AT_ONCE: u64 = 200;
 
 impl Behaviour {
     pub fn of(code: &Code, settings: &Settings) -> Result<Self, FightError> {
@@ -108,7 +111,7 @@ impl Behaviour {
             histories.resize(arena.queue(0).len(), history);
         }
         let cycles: u32 = counts.values().sum();
-        if histories.is_empty() && cycles as usize <= code.len() + 1 {
+        if histories.is_empty() && u64::from(cycles) <= (settings.max_cycles / 100).min(AT_ONCE) {
             return Ok(Self { strings: Vec::new(), dies_at_once: true });
         }
         let mut counts: Vec<(History, u32)> = counts.into_iter().collect();

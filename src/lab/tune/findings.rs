@@ -86,10 +86,14 @@ impl Findings {
         &self.finishes[0]
     }
 
-    /// The original's, unless others have gained more than the margin.
+    fn is_original_refused(&self) -> bool {
+        self.original().acceptance != Acceptance::Accepted
+    }
+
+    /// The original's, unless others have gained more than the margin, or were accepted where it was not.
     pub fn chosen_values(&self) -> &[i32] {
         match &self.comparison {
-            Some(comparison) if comparison.is_real() => &comparison.values,
+            Some(comparison) if comparison.is_real() || self.is_original_refused() => &comparison.values,
             _ => &self.original().values,
         }
     }
@@ -109,6 +113,8 @@ impl Findings {
         let result = format!("{changes}, {:+.1} ± {:.1}", comparison.gain, comparison.margin);
         if comparison.is_real() {
             result
+        } else if self.is_original_refused() {
+            format!("{result}: no sure gain, but the original is {}", self.original().acceptance)
         } else {
             format!("The original stands. The best found is no sure gain: {result}")
         }

@@ -78,6 +78,13 @@ fn constant(mark: &str, lines: &[Line]) -> anyhow::Result<Constant> {
     Ok(Constant { name: name.to_owned(), range, step, original, ignored_definitions })
 }
 
+/// Such as `; tune hop 1..9`, or a mark after code.
+fn has_misplaced_mark(line: &Line) -> bool {
+    let comment = line.text.split_once(';').map_or("", |(_, comment)| comment);
+    let first_word = comment.trim_start().split([' ', '\t', ':']).next().unwrap_or_default();
+    first_word.eq_ignore_ascii_case("tune") && comment.contains("..")
+}
+
 /// `lines` are an assembly's. A mark counts only where the assembler reads.
 pub fn constants(lines: &[Line]) -> anyhow::Result<Vec<Constant>> {
     let how_to_mark = format!(
@@ -85,7 +92,14 @@ pub fn constants(lines: &[Line]) -> anyhow::Result<Vec<Constant>> {
     );
     let mut constants: Vec<Constant> = Vec::new();
     for line in lines.iter().filter(|line| line.part == Part::Warrior) {
-        let Some((_, mark)) = line.command().filter(|(word, _)| word == "tune") else { continue };
+        let Some((_, mark)) = line.command().filter(|(word, _)| word == "tune") else {
+            ensure!(
+                !has_misplaced_mark(line),
+                "line {}: give a mark a line of its own, as `;tune NAME 1..799`",
+                line.number
+            );
+            continue;
+        };
         let constant = constant(mark, lines).with_context(|| format!("in the ;tune of line {}", line.number))?;
         ensure!(constants.iter().all(|known| known.name != constant.name), "`{}` is marked twice", constant.name);
         ensure!(constants.len() < MAX_CONSTANTS, how_to_mark);

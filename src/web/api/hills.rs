@@ -242,6 +242,8 @@ pub struct WhatIfView<'a> {
     /// The members of the real hill that would have gone.
     #[schema(value_type = Vec<Gone>)]
     gone: &'a [Gone],
+    /// The rules of the earliest turns were not recorded, so the earliest known were used.
+    has_assumed_rules: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]
@@ -278,14 +280,21 @@ pub async fn show_what_if(
     let patience = if table.is_some() { DOWNLOAD_PATIENCE } else { WHAT_IF_PATIENCE };
     match (service.what_if(ring, supposition, &sender, patience).await?, table) {
         (WhatIf::Replaying(replayed), None) => {
-            Ok(Json(WhatIfView { turn, replayed, hill: None, gone: &[] }).into_response())
+            Ok(Json(WhatIfView { turn, replayed, hill: None, gone: &[], has_assumed_rules: false }).into_response())
         }
         (WhatIf::Replaying(replayed), Some(_)) => {
             Err(Error::TooOften { reason: format!("Only {replayed} of {turn} turns are replayed yet."), seconds: 30 })
         }
         (WhatIf::Done(supposed), None) => {
             let hill = Some(HillView::of(&supposed.hill, &Window::ALL));
-            Ok(Json(WhatIfView { turn, replayed: turn, hill, gone: &supposed.gone }).into_response())
+            Ok(Json(WhatIfView {
+                turn,
+                replayed: turn,
+                hill,
+                gone: &supposed.gone,
+                has_assumed_rules: supposed.has_assumed_rules,
+            })
+            .into_response())
         }
         (WhatIf::Done(supposed), Some(WhatIfTable::Standings)) => {
             Ok(download.of(&tables::supposed_standings(&supposed)))

@@ -19,6 +19,7 @@ struct WhatIfPage<'a> {
     /// The turns replayed, while there are more.
     replayed: Option<u32>,
     sheets: Vec<SheetPart>,
+    has_assumed_rules: bool,
 }
 
 pub async fn show_what_if(
@@ -30,12 +31,15 @@ pub async fn show_what_if(
     let ring = service.ring(&key)?;
     let head = HillHead::new(&service, ring, Tab::WhatIf, None).await?;
     let supposition = suppose.about(ring).await;
-    let mut page = WhatIfPage { head, supposition, replayed: None, sheets: Vec::new() };
+    let mut page = WhatIfPage { head, supposition, replayed: None, sheets: Vec::new(), has_assumed_rules: false };
     // Nothing is replayed until the form has been sent.
     if suppose.slots.is_some() {
         match service.what_if(ring, supposition, &sender, WHAT_IF_PATIENCE).await? {
             WhatIf::Replaying(turns) => page.replayed = Some(turns),
-            WhatIf::Done(supposed) => page.sheets = sheets(&ring.key, supposition, &supposed),
+            WhatIf::Done(supposed) => {
+                page.sheets = sheets(&ring.key, supposition, &supposed);
+                page.has_assumed_rules = supposed.has_assumed_rules;
+            }
         }
     }
     render(&page)
