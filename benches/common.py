@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -56,7 +57,8 @@ class Server:
         return self.json(f"/api/hills/{hill}/challenges?wait=30&{query}", source)
 
     def wait_until_idle(self, pause: float = 0.2) -> None:
-        while self.json("/api/queue"):
+        """By the metrics, since the queue does not list other people's tests."""
+        while re.search(rb"(?m)^corehill_queued\S* [1-9]", self.call("/metrics")):
             time.sleep(pause)
 
     def page_ms(self, path: str) -> float:

@@ -9,7 +9,7 @@ use super::prose::{has_keyword, words};
 use super::wrapping::{NARROWEST, WIDEST, could_be_broken_at, count_uses, width};
 use crate::redcode::{Keyword, Line, Pseudo, Source};
 
-/// Few clients wrap as early as this. It is assumed only where a break would cut a command or a warrior short.
+/// Few clients wrap as early as this. It is assumed only where the next line would be odd if it were meant.
 const RARELY_NARROWEST: usize = 50;
 
 /// What the rest of a text says about one of its lines.
@@ -59,6 +59,7 @@ pub fn doubtful_line(text: &Source) -> Option<usize> {
         let may_go_on = is_redcode(first) && !next.is_comment() && breaks_at(RARELY_NARROWEST);
         let is_in_doubt = may_go_on
             && (would_cut_short(first, &lines[at + 1..])
+                || evidence.would_move_label(first, next)
                 || breaks_at(NARROWEST) && evidence.would_change_code(first, next));
         if is_in_doubt {
             return Some(start.saturating_sub(marker) + 1);
@@ -98,10 +99,14 @@ impl Evidence<'_> {
         if has_keyword(rest) {
             return !self.is_surely_code(rest);
         }
-        // Words become labels, which do no harm unless they are another line's.
+        words(rest.code()).any(|word| Keyword::of(word).is_some())
+    }
+
+    /// The words of a broken comment become labels, which do no harm unless they are another line's.
+    fn would_move_label(&self, line: &Line, rest: &Line) -> bool {
         let own_definitions = labels(rest).len();
         let is_taken = |word: &str| self.definitions.get(word).is_some_and(|&count| count > own_definitions);
-        words(rest.code()).any(|word| is_taken(word) || Keyword::of(word).is_some())
+        line.text.contains(';') && !has_keyword(rest) && words(rest.code()).any(is_taken)
     }
 
     fn is_surely_code(&self, line: &Line) -> bool {

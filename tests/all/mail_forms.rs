@@ -208,6 +208,7 @@ async fn nothing_enters_where_wrapping_may_have_changed_it() {
         (comment, "end"),
         (comment, "dat 0, 0"),
         (comment, "top"),
+        (&comment[..58], "top"),
         (comment, "and then it goes on with many other words that do no harm until the very\nend"),
         (password, "hunterhalf"),
         (kill, "place"),
