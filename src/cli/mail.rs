@@ -56,12 +56,8 @@ fn post(options: &Options) -> anyhow::Result<u8> {
     // Postfix spoils some letters of an address in the environment. An empty one marks a bounce.
     let from_environment =
         std::env::var("SENDER").ok().filter(|sender| sender.is_empty() || !has_return_path(&message));
-    if let Some(sender) = options
-        .sender
-        .clone()
-        .or(from_environment)
-        .filter(|sender| sender.is_ascii() && !sender.contains(char::is_control))
-    {
+    let sender = options.sender.clone().or(from_environment);
+    if let Some(sender) = sender.filter(|sender| sender.is_ascii() && !sender.contains(char::is_control)) {
         request = request.header(ENVELOPE_HEADER, format!("<{sender}>"));
     }
     match request.send(&message).context("the server cannot be reached; check --server")?.status() {

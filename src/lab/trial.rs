@@ -39,10 +39,17 @@ impl Outcome {
     }
 }
 
+impl std::ops::Add for Outcome {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { cell: self.cell + other.cell, points: self.points + other.points }
+    }
+}
+
 impl<'a> std::iter::Sum<&'a Self> for Outcome {
     fn sum<I: Iterator<Item = &'a Self>>(outcomes: I) -> Self {
-        outcomes
-            .fold(Self::default(), |sum, next| Self { cell: sum.cell + next.cell, points: sum.points + next.points })
+        outcomes.fold(Self::default(), |sum, &next| sum + next)
     }
 }
 

@@ -10,7 +10,7 @@ use zip::ZipArchive;
 use super::body::{bytes_of, parameter, text_of};
 use super::extract::{has_code, has_instruction};
 use crate::redcode::{Directives, Source};
-use crate::service::{MAX_SUBMISSION_BYTES, is_named_as_warrior, is_visible, may_be_warrior, read_source};
+use crate::service::{MAX_SUBMISSION_BYTES, is_named_as_warrior, is_visible, may_be_warrior, path_in_zip, read_source};
 
 const PACKED_ENDINGS: [&str; 8] = [".zip", ".gz", ".tgz", ".tar", ".7z", ".rar", ".bz2", ".xz"];
 /// Of all the zip files of a message together.
@@ -43,18 +43,15 @@ impl Attachments {
         let name = part.attachment_name().unwrap_or_default();
         let subtype = part.content_type().and_then(|kind| kind.subtype()).unwrap_or_default();
         if is_packed(name) || ["zip", "x-zip-compressed"].contains(&subtype) {
-            match self.unzip(part.contents()).filter(|files| !files.is_empty()) {
-                Some(files) => self.add_unpacked(name, files),
-                None => self.unread.push(name.to_owned()),
-            }
+            self.add_packed(name, part.contents());
         } else if part.len() <= 2 * MAX_SUBMISSION_BYTES || is_named_as_warrior(Path::new(name)) {
             self.add_file(name, source_of(message, part));
         }
     }
 
-    fn add_unpacked(&mut self, zip_name: &str, files: Vec<(String, Source)>) {
+    fn add_packed(&mut self, zip_name: &str, bytes: &[u8]) {
         let accounted_for = self.warriors.len() + self.unread.len();
-        for (name, source) in files {
+        for (name, source) in self.unzip(bytes).unwrap_or_default() {
             self.add_file(&name, source);
         }
         if self.warriors.len() + self.unread.len() == accounted_for {
@@ -81,7 +78,7 @@ impl Attachments {
         let mut zip = ZipArchive::new(Cursor::new(bytes)).ok()?;
         let mut files = Vec::new();
         for index in 0..zip.len() {
-            let name = zip.name_for_index(index)?.ok()?.replace('\\', "/");
+            let name = path_in_zip(&zip, index)?;
             if name.ends_with('/') || !is_visible(Path::new(&name)) {
                 continue;
             }

@@ -22,8 +22,11 @@ pub fn typed(message: &Message) -> Typed {
         let is_fixed = |part: &&MessagePart| matches!(part.body, PartType::Text(_)) && !is_flowed(part);
         Typed { text: Source::new(&texts.join("\n")), may_be_wrapped: unnamed.iter().any(is_fixed) }
     };
-    // Each is the other where a message has but one form.
     let plain = form(&message.text_body);
+    // Each is the other where a message has but one form.
+    if message.text_body == message.html_body {
+        return plain;
+    }
     let rich = form(&message.html_body);
     // Gmail wraps the plain form of a message and not its HTML, and some clients leave the plain form empty.
     if !plain.text.text().contains(';') || is_wrapped_form_of(plain.text.text(), rich.text.text()) {

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 
 use strum::VariantArray;
 
-use crate::redcode::{Keyword, Line, Opcode, Pseudo, could_be_operands, is_word_part};
+use crate::redcode::{Keyword, Line, Mode, Opcode, Pseudo, could_be_operands, is_word_part, leading_keyword};
 
 /// Many are one slip away from an opcode, and a date looks like two operands.
 const CALENDAR: [&str; 19] = [
     "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mon", "tue", "wed", "thu",
     "fri", "sat", "sun",
 ];
-const MODE_SIGNS: [char; 8] = ['#', '$', '@', '*', '{', '}', '<', '>'];
 /// An opcode stands within so many pieces of a line, after any labels.
 const OPCODE_PLACES: usize = 3;
 
@@ -23,7 +22,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn has_keyword(line: &Line) -> bool {
     let pieces = line.pieces();
     let is_keyword_at = |at: usize| {
-        let keyword = pieces[at].split(|c| !is_word_part(c)).next().and_then(Keyword::of);
+        let keyword = leading_keyword(pieces[at]);
         // FOR is left out: it is common in prose, and a real one has its ROF further down.
         let is_keyword = keyword.is_some_and(|keyword| keyword != Keyword::Pseudo(Pseudo::For));
         is_keyword && if at == 0 { !starts_sentence(line) } else { could_be_operands(&pieces[at + 1..]) }
@@ -79,7 +78,7 @@ impl<'a> Names<'a> {
             return false;
         }
         let has_two = operands.trim_end_matches(',').contains(',');
-        let has_mode = operands.starts_with(MODE_SIGNS);
+        let has_mode = operands.starts_with(|sign| Mode::from_symbol(sign).is_some());
         let is_telephone = operands.len() > 7 && !has_two && !has_mode && !operands.contains(char::is_alphabetic);
         let is_known = |word: &str| self.is_operand(word) || pieces[..at].contains(&word);
         let all_are_known = words(&operands).all(is_known);

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::prose::{has_keyword, words};
 use crate::redcode::{Diagnostics, Line, Source};
 
@@ -49,11 +51,7 @@ fn width_on_screen(line: &str) -> usize {
 
 /// How often each word stands in the code of these lines.
 pub fn count_uses<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> HashMap<&'a str, usize> {
-    let mut uses = HashMap::new();
-    for word in lines.flat_map(|line| words(line.code())) {
-        *uses.entry(word).or_default() += 1;
-    }
-    uses
+    lines.flat_map(|line| words(line.code())).counts()
 }
 
 /// Whether `wrapped` has the lines of `whole`, but with some of the long ones broken.

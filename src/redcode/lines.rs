@@ -113,15 +113,16 @@ impl<'a> Line<'a> {
     /// has not read.
     pub fn looks_like_instruction(&self) -> bool {
         let pieces = self.pieces();
-        let Some(opcode) = pieces.iter().take(3).position(|piece| starts_with_opcode(piece)) else { return false };
+        let is_opcode = |piece: &&str| matches!(leading_keyword(piece), Some(Keyword::Opcode(_)));
+        let Some(opcode) = pieces.iter().take(3).position(is_opcode) else { return false };
         let operands = &pieces[opcode + 1..];
         !operands.is_empty() && could_be_operands(operands)
     }
 }
 
-fn starts_with_opcode(piece: &str) -> bool {
-    let word = piece.split(|c| !is_word_part(c)).next().unwrap_or_default();
-    matches!(Keyword::of(word), Some(Keyword::Opcode(_)))
+/// The keyword that a piece of a line starts with, as `mov.i` and `dat#0` do.
+pub fn leading_keyword(piece: &str) -> Option<Keyword> {
+    piece.split(|c| !is_word_part(c)).next().and_then(Keyword::of)
 }
 
 /// Whether these pieces of a line, parted by blanks, could be operands. Those never have two words side by side.

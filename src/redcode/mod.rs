@@ -37,7 +37,7 @@ pub use entry::{Entry, PASSWORD_SPELLING, SAVE_AS_UTF_8};
 pub use expression::Number;
 pub use formula::{Formula, FormulaError, ScoreFormula, calculate};
 pub use instruction::{Instruction, Mode, Modifier, Opcode, Word};
-pub use lines::{Line, LineKind, Lines, Part, could_be_operands};
+pub use lines::{Line, LineKind, Lines, Part, could_be_operands, leading_keyword};
 pub use listing::{Listing, signed};
 pub use password::{Password, Secret};
 pub use read::ANONYMOUS;

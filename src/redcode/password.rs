@@ -1,7 +1,7 @@
 //! Passwords in a source: finding them however they are misspelt, and cutting them out.
 
 use super::lines::Line;
-use super::source::{Source, has_lost_bytes, is_blank};
+use super::source::{Source, after_prefix, has_lost_bytes, is_blank};
 use super::token::Keyword;
 
 /// What people write for `password`, beside that word with one slip. Each may have `new` before it.
@@ -127,9 +127,4 @@ fn is_spelling(word: &str) -> bool {
         && !word.eq_ignore_ascii_case("passwords")
         && strsim::osa_distance(&word.to_ascii_lowercase(), "password") <= 1;
     is_one_slip_away || SPELLINGS.iter().any(|spelling| word.eq_ignore_ascii_case(spelling))
-}
-
-fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (head, rest) = text.split_at_checked(prefix.len())?;
-    head.eq_ignore_ascii_case(prefix).then_some(rest)
 }

@@ -50,8 +50,13 @@ pub fn is_word_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-/// What follows `word`, if `text` starts with that whole word in any case.
+/// What follows `prefix`, if `text` starts with that in any case.
+pub(super) fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// The same, for a whole word.
 pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    let (head, rest) = text.split_at_checked(word.len())?;
-    (head.eq_ignore_ascii_case(word) && !rest.starts_with(is_word_part)).then_some(rest)
+    after_prefix(text, word).filter(|rest| !rest.starts_with(is_word_part))
 }

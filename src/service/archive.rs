@@ -1,7 +1,7 @@
 //! Finding warriors on disk.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -41,6 +41,11 @@ pub fn is_visible(inner: &Path) -> bool {
     let is_hidden =
         |part: Component| matches!(part, Component::Normal(name) if name.as_encoded_bytes().starts_with(b"."));
     !inner.components().any(is_hidden)
+}
+
+/// A folder's ends in `/`. Some Windows programs write backslashes for those.
+pub fn path_in_zip(zip: &ZipArchive<impl Read + Seek>, index: usize) -> Option<String> {
+    Some(zip.name_for_index(index)?.ok()?.replace('\\', "/"))
 }
 
 /// Given a file's path within a folder or a zip file, tells whether it is wanted.
@@ -97,9 +102,8 @@ impl Archive {
         let (mut files, zip): (Vec<_>, _) = if extension == "zip" {
             ensure!(path.metadata()?.len() <= MAX_ZIP_BYTES, "a zip file may have at most {MAX_ZIP_BYTES} bytes");
             let zip = ZipArchive::new(File::open(path)?).context("it is not a whole zip file")?;
-            // Some Windows programs part folders by backslashes.
-            let name = |index| Some(zip.name_for_index(index)?.ok()?.replace('\\', "/"));
-            let wanted = |index| name(index).filter(|name| !name.ends_with('/') && filter(Path::new(name)));
+            let wanted =
+                |index| path_in_zip(&zip, index).filter(|name| !name.ends_with('/') && filter(Path::new(name)));
             let files = (0..zip.len()).filter_map(|index| Some((path.join(wanted(index)?), index)));
             (files.collect(), Some(zip))
         } else {

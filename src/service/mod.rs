@@ -43,7 +43,7 @@ use itertools::Itertools;
 use tokio::sync::{Mutex, watch};
 
 pub use accounts::SESSION_LIFE;
-pub use archive::{Archive, is_named_as_warrior, is_visible, may_be_warrior, read_source, strategy_label};
+pub use archive::{Archive, is_named_as_warrior, is_visible, may_be_warrior, path_in_zip, read_source, strategy_label};
 pub use board::Board;
 pub use config::{Config, HillConfig, MailConfig};
 pub use error::{Error, Result};

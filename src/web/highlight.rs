@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::redcode::{Keyword, Part, Source, is_word_part};
+use crate::redcode::{Keyword, Mode, Part, Source, is_word_part};
 
 #[derive(Template)]
 #[template(path = "parts/source.html")]
@@ -33,7 +33,7 @@ impl Highlighted {
             let word = run.split('.').next().unwrap_or_default();
             let class = match first {
                 '0'..='9' => "number",
-                '#' | '$' | '@' | '<' | '>' | '*' | '{' | '}' => "mode",
+                _ if Mode::from_symbol(first).is_some() => "mode",
                 _ if Keyword::of(word).is_some() => "opcode",
                 _ => "",
             };

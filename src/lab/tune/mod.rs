@@ -261,7 +261,7 @@ impl<'a> Search<'a> {
 
 fn add_rows(totals: &mut [Vec<Outcome>], rows: &[Vec<Outcome>]) {
     for (total, outcome) in totals.iter_mut().flatten().zip(rows.iter().flatten()) {
-        *total = [*total, *outcome].iter().sum();
+        *total = *total + *outcome;
     }
 }
 
