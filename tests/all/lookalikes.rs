@@ -57,7 +57,14 @@ async fn only_sources_that_the_viewer_may_read_are_searched_or_described() {
         text(&app.enter("small", &format!("{paper};author Ann\n;password a")).await["warrior"])
     );
     let ann = app.session("Ann", "a").await;
-    assert_eq!(names(check(None).await), names(before));
+    // A member's score moves with each newcomer, secret or not.
+    let without_scores = |mut estimate: Value| {
+        for found in estimate["matches"].as_array_mut().unwrap() {
+            found["score"].take();
+        }
+        estimate["matches"].take()
+    };
+    assert_eq!(without_scores(check(None).await), without_scores(before));
     assert_eq!(names(check(Some(&ann)).await), ["Blotter", "Confetti"]);
     app.get(&format!("/api{page}/lookalikes")).await.says(403, "secret");
     assert!(!app.get(&page).await.text.contains("behaves as"));

@@ -171,17 +171,17 @@ fn what_follows_the_end_is_no_part_of_the_source() {
 #[tokio::test]
 async fn a_mistyped_last_line_is_an_error_and_not_a_farewell() {
     let app = App::new(CONFIG).await;
-    for line in [
-        "mvo 0, 1",
-        "jpm 1+step",
-        "jmo -2000",
-        "dta x, y",
-        "mon 0, 1",
-        "move 0, 1",
-        "last mvo last, bmob",
-        "xyz #1, CORESIZE",
+    for (line, cause) in [
+        ("mvo 0, 1", "`mvo` is not an opcode"),
+        ("jpm 1+step", "`jpm` is not an opcode"),
+        ("jmo -2000", "`jmo` is not an opcode"),
+        ("dta x, y", "is not an opcode"),
+        ("mon 0, 1", "`mon` is not an opcode"),
+        ("move 0, 1", "`move` is not an opcode"),
+        ("last mvo last, bmob", "is not an opcode"),
+        ("xyz #1, CORESIZE", "`xyz` is not an opcode"),
     ] {
-        app.answer(&format!("{}\n{line}\n", source())).await.says("does not assemble");
+        app.answer(&format!("{}\n{line}\n", source())).await.says("does not assemble").says(cause);
     }
     app.answer(&format!("{}\njpm top\n", source())).await.says("`jpm` labels nothing");
 }

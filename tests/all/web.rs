@@ -5,14 +5,15 @@ use crate::support::{files, tiny};
 
 #[tokio::test]
 async fn the_default_hill_has_its_starters_and_every_page() {
-    let app = App::new("[hills.diversity]\nstarters = true\nrounds = 4").await;
+    let slots = files("warriors/tiny").len();
+    let app = App::new(&format!("[hills.diversity]\nstarters = true\nrounds = 4\nslots = {slots}")).await;
     app.get("/queue").await.says(200, "Blotter");
     app.judge().await;
     assert_eq!(app.names("diversity").await.len(), files("warriors/tiny").len());
     for table in ["", "/distances", "/discriminants", "/matrix"] {
         app.get(&format!("/hills/diversity{table}")).await.says(200, "Weathervane");
     }
-    app.get("/hills/diversity/discriminants").await.says(200, "Discriminant");
+    app.get("/hills/diversity/discriminants").await.says(200, "next to go");
     app.get("/").await.says(200, "/hills/diversity");
     app.get("/static/style.css").await.says(200, "color-scheme");
     app.get("/healthz").await.says(200, "ok");
