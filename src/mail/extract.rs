@@ -119,37 +119,48 @@ pub fn has_instruction(text: &Source) -> bool {
     instructions.len() > 1 || instructions.iter().any(has_operands)
 }
 
-/// A warrior with no `;redcode` line, without the greeting and the farewell.
-fn unmarked_warrior(text: &Source) -> Source {
+/// For a warrior with no `;redcode` line.
+fn without_greeting(text: &Source) -> Source {
     let lines: Vec<Line> = text.lines().collect();
     let names = Names::of(&lines);
     let is_greeting = |line: &Line| !may_be_command(line) && !names.is_code(line);
-    without_farewell(&Source::of_lines(lines.iter().copied().skip_while(is_greeting)))
+    Source::of_lines(lines.iter().copied().skip_while(is_greeting))
 }
 
 fn commands_in(text: &Source) -> Source {
     Source::of_lines(text.lines().filter(may_be_command))
 }
 
+/// A warrior without its farewell; and if another follows, any `;show source` below its code.
+fn warrior_segments(warrior: &Source, is_followed: bool) -> Vec<Source> {
+    if !is_followed {
+        return vec![without_farewell(warrior)];
+    }
+    let [warrior, show] = split_off_closing_show(warrior);
+    let mut segments = vec![without_farewell(&warrior)];
+    segments.extend(Some(show).filter(|show| !show.text().is_empty()));
+    segments
+}
+
 /// What stands above the first `;redcode` line, and then each warrior from its own. With no such line, the text is
-/// one warrior if it has a `;name` line, and otherwise only commands.
-pub fn segments(own: &Source) -> Vec<Source> {
+/// one warrior if it has a `;name` line, and otherwise only commands. `has_files` says that other warriors are attached.
+pub fn segments(own: &Source, has_files: bool) -> Vec<Source> {
     let directives = Directives::read(own);
     if directives.key.is_none() {
-        return vec![if directives.name.is_some() { unmarked_warrior(own) } else { commands_in(own) }];
+        return match directives.name {
+            Some(_) => warrior_segments(&without_greeting(own), has_files),
+            None => vec![commands_in(own)],
+        };
     }
     let above = Source::of_lines(own.lines().take_while(|line| line.part == Part::Above));
     let marked = Source::of_lines(own.lines().skip_while(|line| line.part == Part::Above));
     // Comments with code below them are that code's, and must not speak for the warrior after it.
     let is_warrior = above.lines().skip_while(|line| !line.is_comment()).any(|line| line.looks_like_instruction());
-    let mut segments = vec![if is_warrior { unmarked_warrior(&above) } else { commands_in(&above) }];
-    let mut warriors = marked.warriors();
-    let last = warriors.pop();
-    for warrior in &warriors {
-        let [warrior, show] = split_off_closing_show(warrior);
-        segments.push(without_farewell(&warrior));
-        segments.extend(Some(show).filter(|show| !show.text().is_empty()));
+    let mut segments =
+        if is_warrior { warrior_segments(&without_greeting(&above), true) } else { vec![commands_in(&above)] };
+    let warriors = marked.warriors();
+    for (warrior, number) in warriors.iter().zip(1..) {
+        segments.extend(warrior_segments(warrior, number < warriors.len() || has_files));
     }
-    segments.extend(last.as_ref().map(without_farewell));
     segments
 }

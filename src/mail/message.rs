@@ -86,7 +86,7 @@ impl Message {
         let decoded_lines: usize = texts.map(|text| count_lines(text.text().as_bytes())).sum();
         let is_too_long = safe.is_none() || decoded_lines > MAX_LINES;
         let own = if is_too_long { Source::new("") } else { own_text(&typed.text) };
-        let items = if is_too_long { Vec::new() } else { items(&own, &attachments.warriors, &subject) };
+        let items = if is_too_long { Vec::new() } else { items(&own, &attachments, &subject) };
         let flaw = if is_too_long {
             Some(Flaw::TooLong)
         } else if typed.may_be_wrapped && items.iter().any(Item::is_typed_request) {
@@ -155,19 +155,23 @@ fn references(message: &mail_parser::Message) -> Vec<String> {
     ids[ids.len().saturating_sub(MAX_REFERENCES)..].to_vec()
 }
 
-fn items(own: &Source, files: &[Source], subject: &str) -> Vec<Item> {
-    let files: Vec<Source> = files.iter().flat_map(Source::warriors).collect();
+fn items(own: &Source, attachments: &Attachments, subject: &str) -> Vec<Item> {
+    let files: Vec<Source> = attachments.warriors.iter().flat_map(Source::warriors).collect();
     let squashed = |source: &Source| source.text().split_whitespace().collect::<String>();
     let attached: std::collections::HashSet<String> = files.iter().map(squashed).collect();
-    let typed = segments(own).into_iter().filter(|source| !attached.contains(&squashed(source))).map(|source| {
-        // With a `;name` and no code, the code has been lost, and the sender should hear so.
-        let directives = Directives::read(&source);
-        let has_lost_code = directives.name.is_some()
-            && directives.new_password.is_none()
-            && files.is_empty()
-            && directives.key.is_some();
-        Item { is_warrior: has_code(&source) || has_lost_code, is_typed: true, source }
-    });
+    let is_typed_too = |file: &String| squashed(own).contains(file);
+    let has_other_files = !attachments.unread.is_empty() || attached.len() > 1 || !attached.iter().all(is_typed_too);
+    let typed = segments(own, has_other_files).into_iter().filter(|source| !attached.contains(&squashed(source))).map(
+        |source| {
+            // With a `;name` and no code, the code has been lost, and the sender should hear so.
+            let directives = Directives::read(&source);
+            let has_lost_code = directives.name.is_some()
+                && directives.new_password.is_none()
+                && files.is_empty()
+                && directives.key.is_some();
+            Item { is_warrior: has_code(&source) || has_lost_code, is_typed: true, source }
+        },
+    );
     let is_help = |text: &str| ["help", "koth help"].iter().any(|help| text.trim().eq_ignore_ascii_case(help));
     let asks_for_help = is_help(subject) || own.text().trim_start().lines().next().is_some_and(is_help);
     let help = asks_for_help.then(|| Item { source: Source::new(";help"), is_warrior: false, is_typed: true });

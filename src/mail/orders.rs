@@ -63,7 +63,7 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         let refusal = format!("Nothing was done, since what you meant is in doubt.\n{}", wrapped(line));
         return delivery.commit(|_| Some(refusal)).await;
     }
-    let orders = orders_of(service, items);
+    let orders = orders_of(service, items, !unread_files.is_empty());
     if let Some((author, password)) = orders.iter().map(Order::directives).find_map(|own| own.author.zip(own.password))
     {
         delivery.identify(&author, &password).await?;
@@ -94,7 +94,7 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
 }
 
 /// Commands on their own speak for the warriors beside them. What cannot be taken back goes to one at most.
-fn orders_of(service: &Service, items: Vec<Item>) -> Vec<Order> {
+fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec<Order> {
     let order = |item: Item| Order { own: Directives::read(&item.source), beside: Directives::default(), item };
     let mut orders: Vec<Order> = items.into_iter().map(order).collect();
     let (warriors, commands): (Vec<usize>, Vec<usize>) = (0..orders.len()).partition(|&at| orders[at].item.is_warrior);
@@ -117,7 +117,9 @@ fn orders_of(service: &Service, items: Vec<Item>) -> Vec<Order> {
         for &warrior in &warriors {
             orders[warrior].beside.inherit(&directives);
         }
-        if let [only] = warriors[..] {
+        if let [only] = warriors[..]
+            && !has_unread_files
+        {
             let beside = &mut orders[only].beside;
             beside.show_source = beside.show_source.or(directives.show_source);
         }

@@ -146,7 +146,7 @@ impl<'a> Entry<'a> {
 
     /// A `;name` line between instructions, below another.
     fn second_name(&self) -> Option<Line<'a>> {
-        let is_name = |line: &Line| line.command().is_some_and(|(word, _)| word == "name");
+        let is_name = |line: &Line| line.remark("name").is_some();
         let mut lines = self.lines_in(Part::Warrior);
         lines.find(is_name)?;
         lines.find(Line::looks_like_instruction)?;

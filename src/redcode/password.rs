@@ -104,15 +104,19 @@ fn lacks_its_semicolon(line: &str) -> bool {
 
 /// Such as `;pw hunter2`, or `;passwordhunter2` with its blank left out.
 fn is_one_command_and_value(line: &str) -> bool {
-    let Some(command) = line.strip_prefix(';').map(str::trim_end) else { return false };
-    let value = match command.split_once([' ', '\t', ':', '=']) {
+    const SEPARATORS: [char; 4] = [' ', '\t', ':', '='];
+    let Some(comment) = line.trim().strip_prefix(';') else { return false };
+    let command = comment.trim_start();
+    let value = match command.split_once(SEPARATORS) {
         Some((word, value)) => {
             Some(value).filter(|_| SHORT_SPELLINGS.iter().any(|short| word.eq_ignore_ascii_case(short)))
         }
         None => after_prefix(command, "password"),
     };
-    // A shorter one is more likely `;pass two`.
-    value.map(str::trim_start).is_some_and(|value| value.len() > 3 && !value.contains(is_blank))
+    let Some(value) = value.map(|value| value.trim_start_matches(SEPARATORS)) else { return false };
+    // These are more likely `;pass two`, and `; pass through`.
+    let is_prose = value.len() <= 3 || command != comment && value.chars().all(char::is_alphabetic);
+    !is_prose && !value.contains(is_blank)
 }
 
 /// The letters that a text starts with, past any blanks and any `new`, and what follows them.

@@ -124,6 +124,12 @@ pub(super) fn prepare(hill: &str, rules: &Rules, submission: &Submission, is_mai
     let mut challenge = new_challenge(hill, &entry, author, submission.is_public)?;
     challenge.is_test = submission.is_test || entry.directives.is_test;
     challenge.kills = kills(entry.directives.kills.iter().chain(&submission.kills))?;
+    if entry.has_second_name() && !challenge.kills.is_empty() {
+        let advice = "Send each by itself, or remove a `;name` line.";
+        return Err(Error::Invalid(format!(
+            "These seem to be two warriors run together, so they may not `;kill`. {advice}"
+        )));
+    }
     if !is_mail {
         challenge.warnings.0.extend(entry.mail_commands());
     }

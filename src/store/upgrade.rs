@@ -11,6 +11,13 @@ fn without_passwords(text: &str) -> String {
     Source::new(text).without_passwords().text().to_owned()
 }
 
+/// For the values of comments, one in each line. Such a line is no code, even if it reads `Password cracker`.
+fn values_without_passwords(values: &str) -> String {
+    const COMMENT: &str = ";strategy ";
+    let clean = |value: &str| without_passwords(&format!("{COMMENT}{value}")).split_off(COMMENT.len());
+    values.split('\n').map(clean).collect::<Vec<_>>().join("\n")
+}
+
 impl Writing {
     pub(super) async fn finish_upgrade(&mut self) -> Result<DigestKey> {
         let secret: Option<Vec<u8>> = query_scalar("SELECT secret FROM server").fetch_optional(&mut *self.0).await?;
@@ -62,8 +69,8 @@ impl Writing {
             }
             query("UPDATE warriors SET source = ?, strategy = ?, url = ? WHERE number = ?")
                 .bind(&clean_source)
-                .bind(without_passwords(&strategy))
-                .bind(url.as_deref().map(without_passwords))
+                .bind(values_without_passwords(&strategy))
+                .bind(url.as_deref().map(values_without_passwords))
                 .bind(number)
                 .execute(&mut *self.0)
                 .await?;

@@ -112,6 +112,7 @@ async fn an_upgrade_cuts_out_stored_passwords_and_waits_for_the_old_server_to_st
     let database = data.path().join("corehill.sqlite");
     std::fs::copy("tests/data/stored/format-2/corehill.sqlite", &database).unwrap();
     let leak = "UPDATE warriors SET source = source || char(10) || ';passwd hunter2';
+                UPDATE warriors SET strategy = 'Password cracker ;passwd hunter2';
                 UPDATE warriors SET name = 'Imp ;passwd hunter2' WHERE number = 1;
                 INSERT INTO authors (key, name, verifier) SELECT 'ren', 'Ren\u{fffd}', verifier FROM authors WHERE name = 'Ann';
                 UPDATE challenges SET sender = '192.0.2.1' WHERE state = 'queued'";
@@ -130,6 +131,7 @@ async fn an_upgrade_cuts_out_stored_passwords_and_waits_for_the_old_server_to_st
     drop(service);
     let app = App::open(data, NANO).await;
     assert!(!app.has_stored("hunter2"));
+    assert!(app.has_stored("Password cracker"));
     assert!(!app.has_stored("192.0.2.1"));
     app.submit("nano", ";author Ren\u{fffd}\n;password sample\njmp 0").await.says(202, "");
 }

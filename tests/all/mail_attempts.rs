@@ -84,3 +84,24 @@ async fn a_curled_quote_in_a_password_is_a_straight_one() {
         app.answer(&IMP.replace("hunter2", "its hunter")).await.says("not the password");
     }
 }
+
+#[tokio::test]
+async fn a_typed_show_that_may_be_meant_for_another_file_publishes_nothing() {
+    let app = App::new(CONFIG).await;
+    let closing = format!("{IMP}end\nThe attached one may be shown:\n;show source");
+    let other = IMP.replace("Imp", "Other");
+    for body in [
+        parts(&[("text/plain", &closing), ("text/plain; name=other.red", &other)]),
+        parts(&[("text/plain", &closing), ("application/gzip; name=open.red.gz", "x")]),
+        parts(&[
+            ("text/plain", ";show source"),
+            ("application/gzip; name=open.red.gz", "x"),
+            ("text/plain; name=a.red", IMP),
+        ]),
+    ] {
+        app.mail(message("ann@example.org", "Content-Type: multipart/mixed; boundary=edge\n", &body)).await;
+    }
+    app.judge().await;
+    let listed = app.get("/api/authors/Ann").await.text;
+    assert_eq!(listed.matches(r#""is_public":false"#).count(), 4, "{listed}");
+}

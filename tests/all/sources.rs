@@ -134,7 +134,10 @@ fn an_import_takes_every_warrior_of_a_file() {
     assert_eq!(output(&import), "2 entered, 0 imported before, 1 skipped\n");
 }
 
-const MISSPELT: [&str; 18] = [
+const MISSPELT: [&str; 21] = [
+    "; pass hunter2",
+    " ;pw hunter2",
+    ";pass = hunter2",
     "password my own hunter2",
     ":password hunter2",
     ";passwordhunter2",
@@ -173,7 +176,9 @@ async fn a_misspelt_password_is_refused_with_the_right_spelling_and_kept_nowhere
     assert!(app.names("nano").await.is_empty());
 
     app.submit("nano", &format!(";passwd hunter3\n{}", by_ann("Gem"))).await.says(202, "seems to hold a password");
-    app.submit("nano", "password equ 1\npwd dat password ;pass 2\n;passwords differ").await.says(202, "");
+    app.submit("nano", "password equ 1\npwd dat password ;pass 2\n;passwords differ\n; pass through")
+        .await
+        .says(202, "");
     app.submit("nano", &format!(";newpasswd hunter4\n{}", by_ann("Gem"))).await.says(202, "works only by mail");
     assert!(!app.has_stored("hunter"));
 }
@@ -304,6 +309,10 @@ async fn a_neighbour_lends_a_warrior_neither_its_name_nor_its_secrecy() {
     let app = App::new(NANO).await;
     let joined = app.submit("nano", ";name Open\n;show source\nmov 0, 1\n;name Secret\njmp 0").await;
     assert_eq!(app.warrior_of(&joined.says(202, "with no END above it").json()).await["is_public"], false);
+
+    let spaced = app.enter("nano", ";name Open\n;show source\nmov 0, 1\n; name Secret\njmp 0").await;
+    assert_eq!(app.warrior_of(&spaced).await["is_public"], false);
+    app.submit("nano", &format!("{};name Two\n;kill Keep\njmp 0", by_ann("One"))).await.says(422, "may not `;kill`");
 
     let below =
         app.enter("nano", &format!(";redcode\n{}end\n;name Other\n;author Bo\n;redcode\ndat 0", by_ann("Mine"))).await;
