@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::prose::{Names, has_keyword, words};
-use crate::redcode::{Directives, Keyword, Line, Part, Pseudo, Source};
+use crate::redcode::{Directives, Keyword, Line, Part, Pseudo, Secret, Source};
 
 fn is(word: &str, pseudo: Pseudo) -> bool {
     Keyword::of(word) == Some(Keyword::Pseudo(pseudo))
@@ -37,7 +37,9 @@ pub fn own_text(typed: &Source) -> Source {
     let is_needed = |line: &Line| is(line.text.trim(), Pseudo::Rof) || line.is_marker();
     let from = lines.iter().rposition(is_needed).unwrap_or(0);
     if let Some(signature) = (from..lines.len()).find(|&at| lines[at].text.trim_end() == "--") {
-        lines.truncate(signature);
+        // Without its password a warrior would enter as nobody's.
+        let below = lines.split_off(signature);
+        lines.extend(below.into_iter().filter(|line| matches!(line.secret(), Some(Secret::Password(_)))));
     }
     Source::of_lines(lines)
 }
@@ -158,7 +160,7 @@ pub fn segments(own: &Source, has_files: bool) -> Vec<Source> {
     let is_warrior = above.lines().skip_while(|line| !line.is_comment()).any(|line| line.looks_like_instruction());
     let mut segments =
         if is_warrior { warrior_segments(&without_greeting(&above), true) } else { vec![commands_in(&above)] };
-    let warriors = marked.warriors();
+    let warriors = marked.warriors_with_headings();
     for (warrior, number) in warriors.iter().zip(1..) {
         segments.extend(warrior_segments(warrior, number < warriors.len() || has_files));
     }

@@ -156,7 +156,7 @@ fn references(message: &mail_parser::Message) -> Vec<String> {
 }
 
 fn items(own: &Source, attachments: &Attachments, subject: &str) -> Vec<Item> {
-    let files: Vec<Source> = attachments.warriors.iter().flat_map(Source::warriors).collect();
+    let files: Vec<Source> = attachments.warriors.iter().flat_map(Source::warriors_with_headings).collect();
     let squashed = |source: &Source| source.text().split_whitespace().collect::<String>();
     let attached: std::collections::HashSet<String> = files.iter().map(squashed).collect();
     let is_typed_too = |file: &String| squashed(own).contains(file);

@@ -178,12 +178,41 @@ impl Source {
 
     /// The text, cut before each `;redcode` line but the first.
     pub fn warriors(&self) -> Vec<Source> {
-        let later_markers = self.lines().filter(|line| line.is_marker()).skip(1);
+        self.cut_above_markers(|lines| lines.len())
+    }
+
+    /// The same, but a heading above a `;redcode` line stays with that line's warrior. pMARS would not part them so.
+    pub fn warriors_with_headings(&self) -> Vec<Source> {
+        self.cut_above_markers(heading_start)
+    }
+
+    /// `cut` is given the lines from one `;redcode` line up to the next, and says how many stay with the first.
+    fn cut_above_markers(&self, cut: fn(&[Line]) -> usize) -> Vec<Source> {
+        let lines: Vec<Line> = self.lines().collect();
         let mut cuts = vec![0];
-        cuts.extend(later_markers.map(|line| line.offset));
+        let mut start = 0;
+        for marker in (0..lines.len()).filter(|&at| lines[at].is_marker()).skip(1) {
+            start += cut(&lines[start..marker]);
+            cuts.push(lines[start].offset);
+        }
         cuts.push(self.text().len());
         cuts.windows(2).map(|cut| Source::new(&self.text()[cut[0]..cut[1]])).collect()
     }
+}
+
+/// Of a warrior's lines up to the next `;redcode` line: where the comments start that head that next warrior. They
+/// stand directly above it, and either name anew or are set off by a blank line.
+fn heading_start(lines: &[Line]) -> usize {
+    let start = lines.iter().rposition(|line| !line.is_comment()).map_or(0, |last| last + 1);
+    let (own, comments) = lines.split_at(start);
+    let has_remark = |lines: &[Line], word| lines.iter().any(|line| line.remark(word).is_some());
+    let is_repeated = |word| has_remark(own, word) && has_remark(comments, word);
+    // Otherwise a warrior that ends with its own name or password would lose it.
+    let says_who = |line: &Line| line.secret().is_some() || line.remark("name").or(line.remark("author")).is_some();
+    let is_set_off = own.last().is_some_and(Line::is_blank) && !comments.iter().any(says_who);
+    let is_heading = is_repeated("name") || is_repeated("author") || is_set_off;
+    let is_below_code = own.iter().any(Line::looks_like_instruction) && !comments.iter().any(Line::is_marker);
+    if is_heading && is_below_code { start } else { lines.len() }
 }
 
 /// Whether the lines after a warrior's END belong to another: they have code, or they name anew what is followed by a
@@ -212,6 +241,12 @@ impl Route {
     pub fn lines<'a>(&self, source: &'a Source) -> Vec<Line<'a>> {
         let mut lines: Vec<Line> = source.lines().collect();
         let is_after_end = |line: &Line| line.part == Part::Warrior && self.end.is_some_and(|end| line.number > end);
+        if let Some(marker) = lines.iter().position(|line| line.part == Part::NextWarrior) {
+            let heading = heading_start(&lines[..marker]);
+            for line in &mut lines[heading..marker] {
+                line.part = Part::NextWarrior;
+            }
+        }
         let has_next_warrior = starts_next_warrior(&lines, is_after_end);
         for line in &mut lines {
             if is_after_end(line) {

@@ -52,7 +52,7 @@ fn split_after_ends(text: &Source) -> Vec<Source> {
 /// All the warriors of a file, whether or not each has a `;redcode` line.
 fn warriors_in(file: &Source, hill: &str, rules: &Rules, is_public: bool) -> Vec<Result<Found>> {
     let mut warriors = Vec::new();
-    let mut unread = file.warriors();
+    let mut unread = file.warriors_with_headings();
     unread.reverse();
     while let Some(source) = unread.pop() {
         let entry = match read_entry(rules, &source) {

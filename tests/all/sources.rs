@@ -328,3 +328,32 @@ async fn a_garbled_kill_is_refused() {
     let app = App::new(NANO).await;
     app.submit_bytes(&latin_line(";kill É")).await.says(422, "line 2, column 1: The name to kill");
 }
+
+#[tokio::test]
+async fn a_heading_above_a_second_redcode_line_is_the_second_warriors() {
+    let app = App::new(&CONFIG.replace("slots = 2", "slots = 9")).await;
+    let by_bo = ";name Bo's\n;author Bo\n;password hunter3\n;redcode-nano\njmp 0\n";
+    app.mail(message("ann@example.org", "", &format!("{IMP}end\n{by_bo}"))).await;
+    app.judge().await;
+    for (author, name) in [("Ann", "Imp"), ("Bo", "Bo's")] {
+        assert_eq!(app.get(&format!("/api/authors/{author}")).await.json()["warriors"][0]["name"], name);
+    }
+    let first = app.enter("nano", &format!("{IMP}\n;show source\n;redcode\njmp 0")).await;
+    assert_eq!(app.warrior_of(&first).await["is_public"], false);
+
+    let noted = format!("{IMP};show source\nend\n\n; private notes\n;redcode-nano\njmp 0");
+    app.mail(message("ann@example.org", "", &noted)).await;
+    app.enter("nano", &noted).await;
+    for warrior in app.get("/api/authors/Ann").await.json()["warriors"].as_array().unwrap() {
+        assert!(
+            !app.get(&format!("/api/warriors/{}", text(&warrior["id"]))).await.says(200, "").text.contains("private")
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_password_in_a_signature_counts() {
+    let app = App::new(CONFIG).await;
+    app.answer(";redcode-nano\n;name Signed\n;author Ann\njmp 0\n-- \nAnn\n;password hunter2").await;
+    app.get("/api/authors/Ann").await.says(200, "Signed");
+}
