@@ -1,20 +1,18 @@
-//! A Core War King-of-the-Hill server. `docs/architecture.md` is the map.
+//! A Core War King-of-the-Hill server, and the `corehill` command. `docs/architecture.md` is the map.
 //!
 //! Each module uses only those declared above it.
 
-pub mod redcode;
+pub mod archive;
 
-pub mod mars;
-
-pub mod hill;
-
-pub mod lab;
+pub mod config;
 
 pub mod fleet;
 
 pub mod store;
 
 pub mod service;
+
+pub mod keeper;
 
 pub mod web;
 

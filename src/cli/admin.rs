@@ -8,10 +8,11 @@ use uuid::Uuid;
 
 use super::data::DataOption;
 use super::terminal::{print, progress_bar};
-use crate::hill::{Column, Value};
-use crate::redcode::Password;
-use crate::service::{Challenge, Folder, Keeper};
+use crate::keeper::{self, KeeperTools};
+use crate::store::{Challenge, DataFolder};
 use crate::web::challenges_table;
+use corehill_core::redcode::Password;
+use corehill_report::{Column, Value};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -64,17 +65,17 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
     let data = &options.data.folder;
     let done = match options.chore {
         Chore::Backup { file } => {
-            Folder::existing(data)?.back_up(&file).await?;
+            DataFolder::existing(data)?.back_up(&file).await?;
             format!("wrote {}", file.display())
         }
         Chore::Restore { file } => {
-            let folder = Folder::create(data)?;
+            let folder = DataFolder::create(data)?;
             folder.restore(&file).await?;
-            Keeper::open(folder).await?.close().await;
+            KeeperTools::open(folder).await?.close().await;
             format!("restored {}", file.display())
         }
         Chore::InDatabase(chore) => {
-            let keeper = Keeper::open(Folder::existing(data)?).await?;
+            let keeper = KeeperTools::open(DataFolder::existing(data)?).await?;
             let done = carry_out(&keeper, chore).await;
             keeper.close().await;
             done?
@@ -85,14 +86,24 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
 }
 
 /// Gives what to say.
-async fn carry_out(keeper: &Keeper, chore: DatabaseChore) -> anyhow::Result<String> {
+async fn carry_out(keeper: &KeeperTools, chore: DatabaseChore) -> anyhow::Result<String> {
     Ok(match chore {
         DatabaseChore::Remove { id } => {
-            format!("{} goes as soon as a server is between challenges", keeper.remove(id).await?.name)
+            format!(
+                "{} goes as soon as a server is between challenges",
+                keeper.remove(id).await?.name
+            )
         }
         DatabaseChore::Ban { author } => {
             let is_claimed = keeper.set_banned(&author, true).await?;
-            format!("{author} is banned{}", if is_claimed { "" } else { ", though nobody has claimed that name" })
+            format!(
+                "{author} is banned{}",
+                if is_claimed {
+                    ""
+                } else {
+                    ", though nobody has claimed that name"
+                }
+            )
         }
         DatabaseChore::Unban { author } => {
             keeper.set_banned(&author, false).await?;
@@ -117,9 +128,10 @@ async fn carry_out(keeper: &Keeper, chore: DatabaseChore) -> anyhow::Result<Stri
 
 fn queue_table(queue: &[Challenge]) -> String {
     let mut sheet = challenges_table("Waiting", queue);
-    sheet.columns.push(Column::text("Page"));
+    sheet.columns.push(Column::text("page", "Page"));
     for (row, challenge) in sheet.rows.iter_mut().zip(queue) {
-        row.values.push(Value::Text(format!("/challenges/{}", challenge.id)));
+        row.values
+            .push(Value::Text(format!("/challenges/{}", challenge.id)));
     }
     sheet.to_text().trim_end().to_owned()
 }
@@ -134,13 +146,21 @@ fn read_password() -> anyhow::Result<Password> {
     Password::new(&line).context("the password is empty")
 }
 
-async fn verify(keeper: &Keeper, hill: &str, sample: Option<usize>) -> anyhow::Result<String> {
+async fn verify(keeper: &KeeperTools, hill: &str, sample: Option<usize>) -> anyhow::Result<String> {
     let bar = progress_bar(0);
     let progress = |done, all| {
         bar.set_length(all as u64);
         bar.set_position(done as u64);
     };
-    let (checked, faults) = keeper.verify(hill, sample, progress).await?;
-    ensure!(faults.is_empty(), "{} of {checked} results differ:\n{}", faults.len(), faults.join("\n"));
+    let keeper::Verification {
+        checked,
+        differences: faults,
+    } = keeper::verify(keeper, hill, sample, progress).await?;
+    ensure!(
+        faults.is_empty(),
+        "{} of {checked} results differ:\n{}",
+        faults.len(),
+        faults.join("\n")
+    );
     Ok(format!("all {checked} results came out the same"))
 }

@@ -9,9 +9,10 @@ use super::files::Subject;
 use super::output::Format;
 use super::preset::PresetOptions;
 use super::{files, terminal};
-use crate::hill::{Column, Local, Row, Schedule, Sheet, Value};
-use crate::lab::{Outcome, Trial};
-use crate::redcode::Code;
+use corehill_core::hill::{LocalFighter, Schedule};
+use corehill_core::redcode::Code;
+use corehill_lab::{Trial, TrialResult};
+use corehill_report::{Column, Row, Table, Value};
 
 #[derive(clap::Args)]
 #[command(override_usage = "corehill bench <WARRIOR> --against <DIR>... [OPTIONS]")]
@@ -31,49 +32,92 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> anyhow::Result<()> {
-    let Subject { preset, rules, assembly, .. } = Subject::load(&options.warrior, &options.preset)?;
+    let Subject {
+        preset,
+        rules,
+        assembly,
+        ..
+    } = Subject::load(&options.warrior, &options.preset)?;
     let warrior = assembly.warrior;
     let opponents = files::load(&options.against, &rules)?;
 
-    let codes: Vec<Code> = opponents.iter().map(|opponent| opponent.warrior.code.clone()).collect();
+    let codes: Vec<Code> = opponents
+        .iter()
+        .map(|opponent| opponent.warrior.code.clone())
+        .collect();
     let trial = Trial::new(&rules, &codes, &mut fastrand::Rng::with_seed(options.seed));
     let bar = terminal::progress_bar(trial.groups().len());
     let count_fight = || {
         bar.inc(1);
         true
     };
-    let outcomes = trial.play(&[&warrior.code], &Local, &count_fight)?.concat();
+    let outcomes = trial
+        .play(&[&warrior.code], &LocalFighter, &count_fight)?
+        .concat();
     bar.finish_and_clear();
 
     let is_melee = rules.melee.is_some();
     let is_exact = rules.terms.schedule == Schedule::EveryPlacement;
-    let margin = |outcomes: &[Outcome]| if is_exact { 0.0 } else { Outcome::margin_of_error(outcomes) };
-    let row = |names: Vec<String>, outcomes: &[Outcome]| -> Row {
-        let total: Outcome = outcomes.iter().sum();
+    let margin = |outcomes: &[TrialResult]| {
+        if is_exact {
+            0.0
+        } else {
+            TrialResult::margin_of_error(outcomes)
+        }
+    };
+    let row = |names: Vec<String>, outcomes: &[TrialResult]| -> Row {
+        let total: TrialResult = outcomes.iter().sum();
         let mut values: Vec<Value> = names.into_iter().map(Value::Text).collect();
         values.extend([total.score(), margin(outcomes)].map(|figure| Value::Figure(figure, 1)));
-        values.extend(<[u32; 3]>::from(total.cell).map(|count| Value::Count(count.into())));
+        values.extend(<[u32; 3]>::from(total.record).map(|count| Value::Count(count.into())));
         values.into()
     };
     let names = |group: &[usize]| {
         if is_melee {
-            return vec![group.iter().map(|&place| &opponents[place].warrior.name).join(", ")];
+            return vec![
+                group
+                    .iter()
+                    .map(|&place| &opponents[place].warrior.name)
+                    .join(", "),
+            ];
         }
         let opponent = &opponents[group[0]];
-        vec![opponent.warrior.name.clone(), opponent.warrior.author.clone(), opponent.file.display().to_string()]
+        vec![
+            opponent.warrior.name.clone(),
+            opponent.warrior.author.clone(),
+            opponent.file.display().to_string(),
+        ]
     };
     let mut columns = if is_melee {
-        vec![Column::prose("Opponents")]
+        vec![Column::prose("opponents", "Opponents")]
     } else {
-        ["Opponent", "Author", "File"].map(Column::text).into()
+        vec![
+            Column::text("opponent", "Opponent"),
+            Column::text("author", "Author"),
+            Column::text("file", "File"),
+        ]
     };
     let mut overall = vec![String::new(); columns.len()];
     overall[0] = "Overall".to_owned();
-    columns.extend(["Score", "Margin", "Wins", "Losses", "Ties"].map(Column::number));
-    let rows = trial.groups().zip(outcomes.chunks(1)).map(|(group, outcome)| row(names(group), outcome)).collect();
-    let mut sheet = Sheet { title: format!("{} by {}, on {preset}", warrior.name, warrior.author), columns, rows };
+    columns.extend([
+        Column::number("score", "Score"),
+        Column::number("margin", "Margin"),
+        Column::number("wins", "Wins"),
+        Column::number("losses", "Losses"),
+        Column::number("ties", "Ties"),
+    ]);
+    let rows = trial
+        .groups()
+        .zip(outcomes.chunks(1))
+        .map(|(group, outcome)| row(names(group), outcome))
+        .collect();
+    let mut sheet = Table {
+        title: format!("{} by {}, on {preset}", warrior.name, warrior.author),
+        columns,
+        rows,
+    };
 
-    let score = outcomes.iter().sum::<Outcome>().score();
+    let score = outcomes.iter().sum::<TrialResult>().score();
     let mut json = json!({ "name": warrior.name, "preset": preset, "score": score, "margin": margin(&outcomes) });
     json[if is_melee { "melees" } else { "opponents" }] = json!(sheet.to_json());
     sheet.rows.push(row(overall, &outcomes));

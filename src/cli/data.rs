@@ -2,13 +2,19 @@
 
 use std::path::PathBuf;
 
-use crate::redcode::Password;
-use crate::service::Config;
+use crate::config::Config;
+use corehill_core::redcode::Password;
 
 #[derive(clap::Args)]
 pub struct DataOption {
     /// Folder of the database
-    #[arg(long = "data", env = "COREHILL_DATA", value_name = "DIR", default_value = "data", global = true)]
+    #[arg(
+        long = "data",
+        env = "COREHILL_DATA",
+        value_name = "DIR",
+        default_value = "data",
+        global = true
+    )]
     pub folder: PathBuf,
 }
 
@@ -22,7 +28,11 @@ pub struct ConfigOption {
 impl ConfigOption {
     pub fn load(&self) -> anyhow::Result<Config> {
         let mut config = Config::load(self.config.as_deref())?;
-        let variable = |name| std::env::var(name).ok().and_then(|text| Password::new(&text));
+        let variable = |name| {
+            std::env::var(name)
+                .ok()
+                .and_then(|text| Password::new(&text))
+        };
         config.mail.secret = variable("COREHILL_MAIL_SECRET").or(config.mail.secret);
         config.mail.smtp = variable("COREHILL_MAIL_SMTP").or(config.mail.smtp);
         Ok(config)

@@ -8,15 +8,15 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::clock::Clock;
 use super::files;
 use super::fleet::FleetOptions;
 use super::search::{SearchOptions, codes};
+use super::stop_signal::StopSignal;
 use super::terminal::print;
-use crate::lab::Interrupted;
-use crate::lab::evolve::{Breeding, Evolution, Individual, Judge, Population};
-use crate::redcode::{Listing, Settings};
-use crate::web::reports::progress_plot;
+use corehill_core::redcode::{Listing, Settings};
+use corehill_lab::Interrupted;
+use corehill_lab::evolve::{Breeding, Evolution, Individual, Judge, Population};
+use corehill_report::progress_plot;
 
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
@@ -59,10 +59,13 @@ struct ConfigFile {
 impl Options {
     /// Fills in what the command line has left open.
     fn adopt(&mut self, path: &Path) -> anyhow::Result<Breeding> {
-        let file: ConfigFile = toml::from_str(files::source(path)?.text())?;
+        let file: ConfigFile = toml::from_str(super::terminal::read_source(path)?.text())?;
         let beside = |relative: PathBuf| path.with_file_name("").join(relative);
         let search = &mut self.search;
-        for (given, listed) in [(&mut search.against, file.against), (&mut self.from, file.from)] {
+        for (given, listed) in [
+            (&mut search.against, file.against),
+            (&mut self.from, file.from),
+        ] {
             if given.is_empty() {
                 given.extend(listed.into_iter().map(beside));
             }
@@ -92,16 +95,25 @@ pub fn run(mut options: Options) -> anyhow::Result<()> {
         return write().with_context(|| format!("cannot make {}", path.display()));
     }
     let breeding = match options.run_config.clone() {
-        Some(path) => options.adopt(&path).with_context(|| format!("cannot use the config file {}", path.display()))?,
+        Some(path) => options
+            .adopt(&path)
+            .with_context(|| format!("cannot use the config file {}", path.display()))?,
         None => Breeding::default(),
     };
     breeding.check()?;
     let mut search = options.search;
     search.seconds = search.seconds.or(search.steps.is_none().then_some(60));
-    let (rules, seed, fitness) =
-        (search.preset.rules("nano")?, search.seed.unwrap_or(1), options.fitness.unwrap_or("score".into()));
+    let (rules, seed, fitness) = (
+        search.preset.rules("nano")?,
+        search.seed.unwrap_or(1),
+        options.fitness.unwrap_or("score".into()),
+    );
     let (opponents, settings) = (search.opponents(&rules)?, *rules.settings());
-    let founders = if options.from.is_empty() { Vec::new() } else { codes(&options.from, &rules)? };
+    let founders = if options.from.is_empty() {
+        Vec::new()
+    } else {
+        codes(&options.from, &rules)?
+    };
     let out = search.out.clone().unwrap_or("evolved".into());
     let mut plan = json!({"settings": rules.terms, "opponents": opponents, "from": founders, "fitness": fitness, "seed": seed, "breeding": breeding});
     if let Some(formula) = &rules.melee {
@@ -112,24 +124,37 @@ pub fn run(mut options: Options) -> anyhow::Result<()> {
 
     let fighter = options.fleet.fighter()?;
     let judge = Judge::new(&fitness, &rules, &opponents, seed, &*fighter)?;
-    let evolution = Evolution { settings, breeding, seed, founders: &founders, judge };
+    let evolution = Evolution {
+        settings,
+        breeding,
+        seed,
+        founders: &founders,
+        judge,
+    };
     let key = search.preset.key("nano");
-    let clock = Clock::start(search.seconds)?;
+    let stop = StopSignal::start(search.seconds)?;
     let mut saved = Instant::now();
     let steps = search.drive(checkpoint.population.steps, || {
         // There is nothing to write until the first step has ended.
         let is_first = checkpoint.population.steps == 0;
-        let goes_on = || !clock.is_cancelled() && (is_first || clock.is_within(1.0));
-        ensure!(goes_on(), Interrupted);
-        evolution.step(&mut checkpoint.population, &goes_on)?;
+        let should_continue = || !stop.is_cancelled() && (is_first || stop.is_within(1.0));
+        ensure!(should_continue(), Interrupted);
+        evolution.step(&mut checkpoint.population, &should_continue)?;
         if saved.elapsed() >= SAVE_EVERY {
             save(&out, &checkpoint, key, &settings)?;
             saved = Instant::now();
         }
-        Ok(checkpoint.population.records.last().map(|(_, best)| format!("best fitness {best:.2}")))
+        Ok(checkpoint
+            .population
+            .records
+            .last()
+            .map(|(_, best)| format!("best fitness {best:.2}")))
     })?;
     let best = save(&out, &checkpoint, key, &settings)?;
-    print(&format!("at step {steps} the best fitness is {best:.2}: {}\n", out.join("best.red").display()));
+    print(&format!(
+        "at step {steps} the best fitness is {best:.2}: {}\n",
+        out.join("best.red").display()
+    ));
     Ok(())
 }
 
@@ -141,11 +166,18 @@ fn resume(out: &Path, plan: Value) -> anyhow::Result<Checkpoint> {
             "{} is in use; name another folder with --out",
             out.display()
         );
-        return Ok(Checkpoint { plan, population: Population::default() });
+        return Ok(Checkpoint {
+            plan,
+            population: Population::default(),
+        });
     }
-    let checkpoint: Checkpoint =
-        serde_json::from_slice(&std::fs::read(&path)?).with_context(|| format!("cannot read {}", path.display()))?;
-    let differing = plan.as_object().into_iter().flatten().find(|&(part, value)| checkpoint.plan[part] != *value);
+    let checkpoint: Checkpoint = serde_json::from_slice(&std::fs::read(&path)?)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    let differing = plan
+        .as_object()
+        .into_iter()
+        .flatten()
+        .find(|&(part, value)| checkpoint.plan[part] != *value);
     if let Some((part, _)) = differing {
         anyhow::bail!(
             "{} holds a run with other `{part}`; name another folder with --out, and to build on it add --from",
@@ -156,17 +188,29 @@ fn resume(out: &Path, plan: Value) -> anyhow::Result<Checkpoint> {
 }
 
 /// Gives the best fitness.
-fn save(out: &Path, checkpoint: &Checkpoint, key: &str, settings: &Settings) -> anyhow::Result<f64> {
+fn save(
+    out: &Path,
+    checkpoint: &Checkpoint,
+    key: &str,
+    settings: &Settings,
+) -> anyhow::Result<f64> {
     let (population, ranked) = (&checkpoint.population, checkpoint.population.ranked());
     let best = *ranked.first().context("no step was made")?;
     let source = |rank: usize, Individual { code, fitness }: &Individual| {
-        let (steps, core_size, listing) = (population.steps, settings.core_size, Listing(settings).code(code, &[]));
+        let (steps, core_size, listing) = (
+            population.steps,
+            settings.core_size,
+            Listing(settings).code(code, &[]),
+        );
         let strategy = format!(";strategy Evolved by corehill, to a fitness of {fitness:.2}.");
         format!(
             ";redcode-{key}\n;name Evolved {steps}-{rank}\n{strategy}\n;assert CORESIZE == {core_size}\n\n{listing}"
         )
     };
-    files::write(&out.join("checkpoint.json"), serde_json::to_vec(checkpoint)?)?;
+    files::write(
+        &out.join("checkpoint.json"),
+        serde_json::to_vec(checkpoint)?,
+    )?;
     files::write(&out.join("best.red"), source(1, best))?;
     files::write(&out.join("progress.svg"), progress_plot(population))?;
     let file = |rank: usize| out.join(format!("population/{rank:04}.red"));
@@ -174,6 +218,9 @@ fn save(out: &Path, checkpoint: &Checkpoint, key: &str, settings: &Settings) -> 
         files::write(&file(rank), source(rank, individual))?;
     }
     // An island that has started again leaves fewer than there were.
-    (ranked.len() + 1..).map(file).take_while(|stale| stale.exists()).try_for_each(std::fs::remove_file)?;
+    (ranked.len() + 1..)
+        .map(file)
+        .take_while(|stale| stale.exists())
+        .try_for_each(std::fs::remove_file)?;
     Ok(best.fitness)
 }

@@ -1,6 +1,5 @@
 //! Warriors from files and folders.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -8,19 +7,14 @@ use anyhow::{Context, bail, ensure};
 use rayon::prelude::*;
 
 use super::preset::PresetOptions;
-use super::terminal::complain;
-use crate::hill::{Preset, Rules};
-use crate::redcode::{Assembly, Source, Warrior};
-use crate::service::{Archive, read_source};
+use super::terminal::{print_error, read_source};
+use crate::archive::Archive;
+use corehill_core::hill::{Preset, Rules};
+use corehill_core::redcode::{Assembly, Source, Warrior};
 
-/// A file, or standard input for `-`.
-pub fn source(file: &Path) -> io::Result<Source> {
-    if file == "-" { read_source(io::stdin()) } else { read_source(File::open(file)?) }
-}
-
-/// The same, with an error that names the file.
+/// Reads a file, or standard input for `-`. An error names the file.
 pub fn read(file: &Path) -> anyhow::Result<Source> {
-    source(file).with_context(|| format!("cannot read {}", file.display()))
+    read_source(file).with_context(|| format!("cannot read {}", file.display()))
 }
 
 /// The warrior that a command is about.
@@ -39,8 +33,17 @@ impl Subject {
         let preset = options.key(Preset::key_for(&source)).to_owned();
         let rules = options.rules(&preset)?;
         match rules.assemble(&source) {
-            Ok(assembly) => Ok(Self { source, preset, rules, assembly }),
-            Err(errors) => bail!("{} does not assemble\n{}", file.display(), errors.render(&source)),
+            Ok(assembly) => Ok(Self {
+                source,
+                preset,
+                rules,
+                assembly,
+            }),
+            Err(errors) => bail!(
+                "{} does not assemble\n{}",
+                file.display(),
+                errors.render(&source)
+            ),
         }
     }
 }
@@ -59,7 +62,12 @@ pub fn write(file: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
 /// Makes a folder, and finds out whether it takes files before any long work depends on that.
 pub fn prepare_folder(folder: &Path) -> anyhow::Result<()> {
     let probe = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    probe.map(drop).with_context(|| format!("cannot write to {}; name another folder with --out", folder.display()))
+    probe.map(drop).with_context(|| {
+        format!(
+            "cannot write to {}; name another folder with --out",
+            folder.display()
+        )
+    })
 }
 
 pub struct Loaded {
@@ -69,19 +77,26 @@ pub struct Loaded {
 
 /// The warriors in these files, folders and zip files, in order. One that does not assemble is named and skipped.
 pub fn load(paths: &[PathBuf], rules: &Rules) -> anyhow::Result<Vec<Loaded>> {
-    let open = |path: &PathBuf| Archive::open(path).with_context(|| format!("cannot read {}", path.display()));
+    let open = |path: &PathBuf| {
+        Archive::open(path).with_context(|| format!("cannot read {}", path.display()))
+    };
     let archives: Vec<Archive> = paths.iter().map(open).collect::<Result<_, _>>()?;
     let assemble = |source: io::Result<Source>| anyhow::Ok(rules.assemble(&source?)?.warrior);
     let files = archives.into_iter().flatten().enumerate().par_bridge();
-    let mut warriors: Vec<_> = files.map(|(place, (file, source))| (place, file, assemble(source))).collect();
+    let mut warriors: Vec<_> = files
+        .map(|(place, (file, source))| (place, file, assemble(source)))
+        .collect();
     warriors.sort_by_key(|&(place, ..)| place);
     let mut loaded = Vec::new();
     for (_, file, warrior) in warriors {
         match warrior {
             Ok(warrior) => loaded.push(Loaded { file, warrior }),
-            Err(error) => complain(&format!("skipped {}: {error}\n", file.display())),
+            Err(error) => print_error(&format!("skipped {}: {error}\n", file.display())),
         }
     }
-    ensure!(!loaded.is_empty(), "found no warrior that assembles for this hill; --preset names another");
+    ensure!(
+        !loaded.is_empty(),
+        "found no warrior that assembles for this hill; --preset names another"
+    );
     Ok(loaded)
 }

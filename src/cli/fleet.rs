@@ -7,14 +7,19 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::log::LogOptions;
-use super::terminal::complain;
+use super::terminal::print_error;
 use crate::fleet::{Coordinator, Link, work};
-use crate::hill::{Fighter, Local};
+use corehill_core::hill::{Fighter, LocalFighter};
 
 #[derive(clap::Args)]
 pub struct FleetOptions {
     /// The NATS broker that shares out fights among workers
-    #[arg(long, env = "COREHILL_NATS", value_name = "URL", hide_env_values = true)]
+    #[arg(
+        long,
+        env = "COREHILL_NATS",
+        value_name = "URL",
+        hide_env_values = true
+    )]
     nats: Option<String>,
     /// A NATS .creds file
     #[arg(long, env = "COREHILL_NATS_CREDS", value_name = "FILE")]
@@ -26,12 +31,18 @@ pub struct FleetOptions {
 
 impl FleetOptions {
     fn link(&self) -> Option<Link> {
-        super::use_ring();
-        Some(Link { url: self.nats.clone()?, credentials: self.nats_creds.clone(), authority: self.nats_ca.clone() })
+        super::tls::use_ring();
+        Some(Link {
+            url: self.nats.clone()?,
+            credentials: self.nats_creds.clone(),
+            authority: self.nats_ca.clone(),
+        })
     }
 
     pub fn fighter(&self) -> anyhow::Result<Arc<dyn Fighter>> {
-        let Some(link) = self.link() else { return Ok(Arc::new(Local)) };
+        let Some(link) = self.link() else {
+            return Ok(Arc::new(LocalFighter));
+        };
         let coordinator = Coordinator::start(&link)?;
         if !coordinator.has_workers() {
             let cause = if coordinator.has_broker() {
@@ -39,7 +50,9 @@ impl FleetOptions {
             } else {
                 "The broker cannot be reached, or refuses the credentials."
             };
-            complain(&format!("{cause} Until that changes, the fights are played here.\n"));
+            print_error(&format!(
+                "{cause} Until that changes, the fights are played here.\n"
+            ));
         }
         Ok(Arc::new(coordinator))
     }
@@ -59,6 +72,14 @@ pub struct WorkerOptions {
 #[tokio::main(flavor = "current_thread")]
 pub async fn run_worker(options: &WorkerOptions) -> anyhow::Result<()> {
     options.log.start();
-    rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, NonZeroUsize::get)).build_global()?;
-    work(&options.fleet.link().context("name the broker with --nats URL")?).await
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(options.threads.map_or(0, NonZeroUsize::get))
+        .build_global()?;
+    work(
+        &options
+            .fleet
+            .link()
+            .context("name the broker with --nats URL")?,
+    )
+    .await
 }

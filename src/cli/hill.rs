@@ -9,8 +9,10 @@ use super::fleet::FleetOptions;
 use super::output::Format;
 use super::preset::PresetOptions;
 use super::{files, terminal};
-use crate::hill::{Distance, Entrant, Hill, Rule, Sheet, TableKind, Urgency, Window};
-use crate::web::HillView;
+use corehill_core::hill::{Distance, Entrant, Hill, Rule, Urgency, WarriorNumber, seed_from};
+use corehill_report::json::{self, HillView};
+use corehill_report::{SummaryRow, hill_table, summary_table};
+use corehill_report::{Table, TableKind, TableWindow};
 
 #[derive(clap::Args)]
 #[command(after_help = "The default is --preset diversity.")]
@@ -52,24 +54,50 @@ pub fn run(options: Options) -> anyhow::Result<()> {
     rules.check()?;
     let offered = TableKind::offered_by(&rules);
     let wanted = |name: &str| options.table.as_deref().is_none_or(|table| table == name);
-    anyhow::ensure!(wanted("summary") || offered.iter().any(|kind| wanted(kind.into())), "this hill has no such table");
+    anyhow::ensure!(
+        wanted("summary") || offered.iter().any(|kind| wanted(kind.into())),
+        "this hill has no such table"
+    );
 
     let fighter = options.fleet.fighter()?;
     let warriors = files::load(&options.files, &rules)?;
-    let (bar, mut rng) = (terminal::progress_bar(warriors.len()), fastrand::Rng::with_seed(options.seed));
+    let (bar, mut rng) = (
+        terminal::progress_bar(warriors.len()),
+        fastrand::Rng::with_seed(options.seed),
+    );
     let mut hill = Hill::new(Arc::new(rules));
     let mut verdicts = Vec::new();
     for (loaded, number) in bar.wrap_iter(warriors.into_iter()).zip(1..) {
-        let entrant = Entrant::local(number, loaded.warrior, &mut rng);
+        let entrant = Entrant::new(
+            WarriorNumber(number),
+            loaded.warrior,
+            seed_from(rng.u64(..)),
+        );
         let results = hill.fight(&entrant, &*fighter, Urgency::Bulk, &|_, _| {})?;
         verdicts.push(hill.challenge(Arc::new(entrant), results));
     }
     bar.finish_and_clear();
 
-    let tables = offered.into_iter().filter(|kind| wanted(kind.into())).map(|kind| hill.sheet(kind, &Window::ALL));
-    let turns = (1..).zip(&verdicts).map(|(turn, verdict)| (turn, Some(verdict), &verdict.departures[..]));
-    let sheets: Vec<Sheet> = tables.chain(wanted("summary").then(|| Sheet::summary(turns))).collect();
-    let mut whole = json!(HillView::of(&hill, &Window::ALL));
-    whole["summary"] = json!(verdicts);
-    options.format.print(&sheets, if options.table.is_some() { sheets[0].to_json() } else { whole })
+    let tables = offered
+        .into_iter()
+        .filter(|kind| wanted(kind.into()))
+        .filter_map(|kind| hill_table(&hill, kind, &TableWindow::ALL));
+    let turns = (1..).zip(&verdicts).map(|(turn, verdict)| SummaryRow {
+        turn,
+        verdict: Some(verdict),
+        departures: &verdict.departures,
+    });
+    let tables: Vec<Table> = tables
+        .chain(wanted("summary").then(|| summary_table(turns)))
+        .collect();
+    let mut whole = json!(HillView::of(&hill, &TableWindow::ALL));
+    whole["summary"] = json!(verdicts.iter().map(json::Verdict::from).collect::<Vec<_>>());
+    options.format.print(
+        &tables,
+        if options.table.is_some() {
+            tables[0].to_json()
+        } else {
+            whole
+        },
+    )
 }

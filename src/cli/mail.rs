@@ -9,9 +9,9 @@ use ureq::http::StatusCode;
 
 use super::client::{ServerOption, client};
 use super::data::ConfigOption;
-use super::terminal::complain;
+use super::terminal::print_error;
 use crate::mail::{ENVELOPE_HEADER, MAX_MAIL_BYTES, has_return_path};
-use crate::redcode::Password;
+use corehill_core::redcode::Password;
 
 /// From `sysexits.h`.
 const BAD_DATA: u8 = 65;
@@ -34,7 +34,9 @@ pub struct Options {
 pub fn run(options: &Options) -> ExitCode {
     // Even a fault in the set-up is worth a retry: the keeper can mend it before the mail is given up.
     let status = post(options).unwrap_or_else(|error| {
-        complain(&format!("corehill cannot take the message yet: {error:#}\n"));
+        print_error(&format!(
+            "corehill cannot take the message yet: {error:#}\n"
+        ));
         TRY_AGAIN
     });
     ExitCode::from(status)
@@ -42,28 +44,57 @@ pub fn run(options: &Options) -> ExitCode {
 
 fn post(options: &Options) -> anyhow::Result<u8> {
     let secret = match &options.secret_file {
-        Some(file) => Password::new(super::files::source(file).context("cannot read the secret's file")?.text()),
-        None => options.config.load().ok().context("cannot use the config file")?.mail.secret,
+        Some(file) => Password::new(
+            super::terminal::read_source(file)
+                .context("cannot read the secret's file")?
+                .text(),
+        ),
+        None => {
+            options
+                .config
+                .load()
+                .ok()
+                .context("cannot use the config file")?
+                .mail
+                .secret
+        }
     };
     let secret = secret.context("no mail secret is set")?;
     let mut message = Vec::new();
-    if std::io::stdin().take(MAX_MAIL_BYTES as u64 + 1).read_to_end(&mut message)? > MAX_MAIL_BYTES {
-        complain(&format!("A message to the hill may have at most {MAX_MAIL_BYTES} bytes.\n"));
+    if std::io::stdin()
+        .take(MAX_MAIL_BYTES as u64 + 1)
+        .read_to_end(&mut message)?
+        > MAX_MAIL_BYTES
+    {
+        print_error(&format!(
+            "A message to the hill may have at most {MAX_MAIL_BYTES} bytes.\n"
+        ));
         return Ok(BAD_DATA);
     }
     let mut request = client().post(format!("{}/mail/raw", options.server.url));
-    request = request.header("Authorization", format!("Bearer {}", secret.expose())).content_type("message/rfc822");
+    request = request
+        .header("Authorization", format!("Bearer {}", secret.expose()))
+        .content_type("message/rfc822");
     // Postfix spoils some letters of an address in the environment. An empty one marks a bounce.
-    let from_environment =
-        std::env::var("SENDER").ok().filter(|sender| sender.is_empty() || !has_return_path(&message));
+    let from_environment = std::env::var("SENDER")
+        .ok()
+        .filter(|sender| sender.is_empty() || !has_return_path(&message));
     let sender = options.sender.clone().or(from_environment);
-    if let Some(sender) = sender.filter(|sender| sender.is_ascii() && !sender.contains(char::is_control)) {
+    if let Some(sender) =
+        sender.filter(|sender| sender.is_ascii() && !sender.contains(char::is_control))
+    {
         request = request.header(ENVELOPE_HEADER, format!("<{sender}>"));
     }
-    match request.send(&message).context("the server cannot be reached; check --server")?.status() {
+    match request
+        .send(&message)
+        .context("the server cannot be reached; check --server")?
+        .status()
+    {
         StatusCode::OK => Ok(0),
         StatusCode::UNAUTHORIZED => bail!("the mail secret is not the server's"),
-        StatusCode::NOT_FOUND => bail!("the server has no mail route; set `secret` in its [mail] table"),
+        StatusCode::NOT_FOUND => {
+            bail!("the server has no mail route; set `secret` in its [mail] table")
+        }
         status => bail!("the server answered {status}"),
     }
 }

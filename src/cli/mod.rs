@@ -3,7 +3,6 @@
 mod admin;
 mod bench;
 mod client;
-mod clock;
 mod compose;
 mod data;
 mod evolve;
@@ -14,16 +13,16 @@ mod import;
 mod log;
 mod lookalikes;
 mod mail;
-mod mars;
 mod output;
 mod preset;
 mod search;
 mod serve;
+mod stop_signal;
 mod submit;
 mod terminal;
+mod tls;
 mod tune;
 
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -64,22 +63,30 @@ enum Command {
 pub fn main() -> ExitCode {
     // `mars` has pMARS's syntax, which is more than clap's, so it reads its own arguments.
     let mut arguments = std::env::args_os();
-    let is_pmars =
-        arguments.next().is_some_and(|program| Path::new(&program).file_stem().is_some_and(|name| name == "pmars"));
+    let is_pmars = arguments.next().is_some_and(|program| {
+        Path::new(&program)
+            .file_stem()
+            .is_some_and(|name| name == "pmars")
+    });
     if is_pmars || arguments.next().is_some_and(|command| command == "mars") {
-        return mars::run(arguments);
+        return corehill_pmars::run(arguments);
     }
     let command = match Command::try_parse() {
         // Any other status would bounce the mail.
-        Err(error) if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|command| command == "mail") => {
-            terminal::complain(&error.to_string());
+        Err(error)
+            if error.use_stderr()
+                && std::env::args_os()
+                    .nth(1)
+                    .is_some_and(|command| command == "mail") =>
+        {
+            terminal::print_error(&error.to_string());
             return ExitCode::from(mail::TRY_AGAIN);
         }
         command => command.unwrap_or_else(|error| error.exit()),
     };
     let done = match command {
         Command::Serve(options) => serve::run(options),
-        Command::Mars => return mars::run(arguments),
+        Command::Mars => return corehill_pmars::run(arguments),
         Command::Hill(options) => hill::run(options),
         Command::Evolve(options) => evolve::run(options),
         Command::Tune(options) => tune::run(&options),
@@ -92,19 +99,6 @@ pub fn main() -> ExitCode {
         Command::Admin(options) => admin::run(options),
         Command::Bench(options) => bench::run(options),
     };
-    done.inspect_err(|error| terminal::complain(&format!("error: {error:#}\n")))
+    done.inspect_err(|error| terminal::print_error(&format!("error: {error:#}\n")))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
-}
-
-/// Starts the threads that fights run on. This one is among them, so one thread costs nothing to start.
-fn use_threads(threads: Option<NonZeroUsize>) -> anyhow::Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get));
-    Ok(pool.use_current_thread().build_global()?)
-}
-
-/// Picks the cryptography for TLS.
-fn use_ring() {
-    // It fails only if it has been done already.
-    #[expect(deprecated, reason = "the other provider takes minutes to build, and slows every start")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
 }

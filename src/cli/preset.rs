@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 
 use clap::builder::PossibleValuesParser;
 
-use crate::hill::{PRESETS, Preset, Rules};
+use corehill_core::hill::{PRESETS, Preset, Rules};
 
 #[derive(clap::Args)]
 pub struct PresetOptions {
     /// The hill whose settings to use
-    #[arg(long, value_name = "P", value_parser = PossibleValuesParser::new(PRESETS.iter().map(Preset::possible_value)))]
+    #[arg(long, value_name = "P", value_parser = PossibleValuesParser::new(PRESETS.iter().map(possible_value)))]
     pub preset: Option<String>,
     /// Rounds in a fight, in place of the preset's
     #[arg(long, value_name = "N")]
@@ -19,10 +19,8 @@ pub struct PresetOptions {
     threads: Option<NonZeroUsize>,
 }
 
-impl Preset {
-    fn possible_value(&self) -> clap::builder::PossibleValue {
-        clap::builder::PossibleValue::new(self.key).aliases(self.aliases)
-    }
+fn possible_value(preset: &Preset) -> clap::builder::PossibleValue {
+    clap::builder::PossibleValue::new(preset.key).aliases(preset.aliases)
 }
 
 impl PresetOptions {
@@ -32,7 +30,7 @@ impl PresetOptions {
 
     /// Also starts the threads. `fallback` is the preset if none was named.
     pub fn rules(&self, fallback: &str) -> anyhow::Result<Rules> {
-        super::use_threads(self.threads)?;
+        corehill_pmars::start_threads(self.threads)?;
         let mut rules = Preset::named(self.key(fallback))?.rules.clone();
         if let Some(rounds) = self.rounds {
             rules.terms.set_rounds(rounds);

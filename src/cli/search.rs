@@ -7,10 +7,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::files;
 use super::preset::PresetOptions;
-use super::terminal::complain;
-use crate::hill::Rules;
-use crate::lab::Interrupted;
-use crate::redcode::Code;
+use super::terminal::print_error;
+use corehill_core::hill::Rules;
+use corehill_core::redcode::Code;
+use corehill_lab::Interrupted;
 
 /// How often progress is written where there is no terminal to draw on.
 const LOG_EVERY: Duration = Duration::from_secs(10);
@@ -37,20 +37,31 @@ pub struct SearchOptions {
 }
 
 pub fn codes(paths: &[PathBuf], rules: &Rules) -> anyhow::Result<Vec<Code>> {
-    Ok(files::load(paths, rules)?.into_iter().map(|loaded| loaded.warrior.code).collect())
+    Ok(files::load(paths, rules)?
+        .into_iter()
+        .map(|loaded| loaded.warrior.code)
+        .collect())
 }
 
 impl SearchOptions {
     pub fn opponents(&self, rules: &Rules) -> anyhow::Result<Vec<Code>> {
-        anyhow::ensure!(!self.against.is_empty(), "name the opponents with --against DIR");
+        anyhow::ensure!(
+            !self.against.is_empty(),
+            "name the opponents with --against DIR"
+        );
         codes(&self.against, rules)
     }
 
     /// Calls `step`, which says how it stands, from step `first` on until it ends or is interrupted. Gives the steps
     /// in all.
-    pub fn drive(&self, first: u64, mut step: impl FnMut() -> anyhow::Result<Option<String>>) -> anyhow::Result<u64> {
-        let bar =
-            ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")?);
+    pub fn drive(
+        &self,
+        first: u64,
+        mut step: impl FnMut() -> anyhow::Result<Option<String>>,
+    ) -> anyhow::Result<u64> {
+        let bar = ProgressBar::new_spinner().with_style(ProgressStyle::with_template(
+            "{spinner} {elapsed} {wide_msg}",
+        )?);
         let mut logged = Instant::now();
         let mut steps = first;
         while self.steps.is_none_or(|most| steps < most) {
@@ -64,7 +75,7 @@ impl SearchOptions {
             let message = format!("step {steps}: {standing}");
             if bar.is_hidden() && logged.elapsed() >= LOG_EVERY {
                 logged = Instant::now();
-                complain(&format!("{message}\n"));
+                print_error(&format!("{message}\n"));
             }
             bar.set_message(message);
         }

@@ -10,15 +10,20 @@ use super::data::{ConfigOption, DataOption};
 use super::fleet::FleetOptions;
 use super::log::LogOptions;
 use super::terminal::print;
-use crate::hill::Fighter;
-use crate::mail::{self, Courier};
+use crate::mail::{self, MailSender};
 use crate::service::Service;
 use crate::web;
+use corehill_core::hill::Fighter;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Address and port to listen on
-    #[arg(long, env = "COREHILL_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8000")]
+    #[arg(
+        long,
+        env = "COREHILL_LISTEN",
+        value_name = "ADDR",
+        default_value = "127.0.0.1:8000"
+    )]
     listen: String,
     /// Start even though this hill's new `slots` or `max_age` will push members off
     #[arg(long, value_name = "HILL")]
@@ -43,7 +48,13 @@ pub fn run(options: Options) -> anyhow::Result<()> {
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let maximum = getrlimit(Resource::Nofile).maximum;
-        setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum })?;
+        setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: maximum,
+                maximum,
+            },
+        )?;
     }
     let fighter = options.fleet.fighter()?;
     let runtime = tokio::runtime::Runtime::new()?;
@@ -57,11 +68,16 @@ async fn serve(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()
     let mut config = options.config.load()?;
     config.may_push_off = options.allow_push_off;
     let signal = stop_signal()?;
-    let listener =
-        TcpListener::bind(&options.listen).await.with_context(|| format!("cannot listen on {}", options.listen))?;
+    let listener = TcpListener::bind(&options.listen)
+        .await
+        .with_context(|| format!("cannot listen on {}", options.listen))?;
     let service = Service::open_with(&options.data.folder, &config, fighter).await?;
     let local = format!("http://{}", listener.local_addr()?);
-    let courier = Courier::new(&config.mail, config.url.as_ref().unwrap_or(&local), &service.folder().outbox())?;
+    let mail_sender = MailSender::new(
+        &config.mail,
+        config.site.url.as_ref().unwrap_or(&local),
+        &service.folder().outbox(),
+    )?;
     let routes = web::router(service.clone())
         .merge(mail::router(service.clone(), &config.mail)?)
         .merge(web::metrics_router(service.clone())?);
@@ -69,15 +85,18 @@ async fn serve(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()
 
     // A start without its config must not move the letters that wait to a folder.
     if config.mail.is_on() {
-        tokio::spawn(courier.run(service.clone()));
-    } else if service.waiting_letters().await? > 0 {
+        tokio::spawn(mail_sender.run(service.clone()));
+    } else if service.mail.outbox.count_waiting().await? > 0 {
         tracing::warn!("letters wait to be sent, and the config has no [mail]");
     }
-    tokio::spawn(service.clone().index_history());
-    let work = [tokio::spawn(service.clone().referee()), tokio::spawn(web::listen(listener, routes, service.clone()))];
+    tokio::spawn(service.study.lookalikes.clone().keep_indexing());
+    let work = [
+        tokio::spawn(service.referee.clone().run()),
+        tokio::spawn(web::listen(listener, routes, service.clone())),
+    ];
     signal.await;
     tracing::info!("stopping");
-    service.stop();
+    service.signals.stop();
     let drain = async {
         for task in work {
             drop(task.await);

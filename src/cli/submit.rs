@@ -7,10 +7,10 @@ use serde::Deserialize;
 
 use super::client::{ServerOption, client};
 use super::files;
-use super::terminal::{complain, print};
-use crate::redcode::{Diagnostics, Source};
-use crate::service::{Outcome, State};
-use crate::web::outcomes_table;
+use super::terminal::{print, print_error};
+use corehill_core::hill::{Record, WarriorRef};
+use corehill_core::redcode::{Diagnostics, Source};
+use corehill_report::{ResultRow, challenge_results_table};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -35,13 +35,21 @@ pub struct Options {
 #[derive(Deserialize)]
 struct Challenge {
     id: uuid::Uuid,
-    state: State,
+    state: String,
     test: bool,
     paused: bool,
     melee: bool,
     summary: Option<String>,
-    results: Vec<Outcome>,
+    results: Vec<OpponentResult>,
     warnings: Diagnostics,
+}
+
+#[derive(Deserialize)]
+struct OpponentResult {
+    warrior: WarriorRef,
+    #[serde(flatten)]
+    record: Record,
+    score: u64,
 }
 
 #[derive(Deserialize)]
@@ -53,37 +61,73 @@ struct Refusal {
 pub fn run(options: Options) -> anyhow::Result<()> {
     let source = files::read(&options.file)?;
     let (client, server) = (client(), options.server.url);
-    let hill = options.hill.map(|key| format!("/hills/{key}")).unwrap_or_default();
-    let url = format!("{server}/api{hill}/challenges?test={}&public={}", options.test, options.public);
+    let hill = options
+        .hill
+        .map(|key| format!("/hills/{key}"))
+        .unwrap_or_default();
+    let url = format!(
+        "{server}/api{hill}/challenges?test={}&public={}",
+        options.test, options.public
+    );
     let mut request = client.post(url).content_type("text/plain; charset=utf-8");
     if let Some(token) = &options.token {
         request = request.header("Authorization", format!("Bearer {token}"));
     }
-    let mut challenge =
-        read(request.send(source.text()), &source).with_context(|| format!("{server} did not take the warrior"))?;
-    complain(&challenge.warnings.render(&source));
+    let mut challenge = read(request.send(source.text()), &source)
+        .with_context(|| format!("{server} did not take the warrior"))?;
+    print_error(&challenge.warnings.render(&source));
     let page = format!("{server}/challenges/{}", challenge.id);
     if challenge.paused {
-        complain(&format!("The keeper has paused the hill. The warrior is queued, so you need not wait: {page}\n"));
+        print_error(&format!(
+            "The keeper has paused the hill. The warrior is queued, so you need not wait: {page}\n"
+        ));
     }
-    while !challenge.state.is_final() {
-        let answer = client.get(format!("{server}/api/challenges/{}?wait=30", challenge.id)).call();
-        challenge = read(answer, &source).with_context(|| format!("the warrior is queued; follow it at {page}"))?;
+    while matches!(challenge.state.as_str(), "queued" | "running") {
+        let answer = client
+            .get(format!("{server}/api/challenges/{}?wait=30", challenge.id))
+            .call();
+        challenge = read(answer, &source)
+            .with_context(|| format!("the warrior is queued; follow it at {page}"))?;
     }
-    let Some(summary) = challenge.summary else { bail!("the server could not finish the challenge: {page}") };
-    let (results, test) =
-        (outcomes_table(&challenge.results, challenge.melee), if challenge.test { "Only a test: " } else { "" });
-    print(&format!("{}\n{}\n{test}{summary}\n{page}\n", results.title, results.to_text()));
+    let Some(summary) = challenge.summary else {
+        bail!("the server could not finish the challenge: {page}")
+    };
+    let (results, test) = (
+        challenge_results_table(
+            challenge.results.iter().map(|result| ResultRow {
+                warrior: &result.warrior,
+                record: result.record,
+                score: result.score,
+            }),
+            challenge.melee,
+        ),
+        if challenge.test { "Only a test: " } else { "" },
+    );
+    print(&format!(
+        "{}\n{}\n{test}{summary}\n{page}\n",
+        results.title,
+        results.to_text()
+    ));
     Ok(())
 }
 
-fn read(answer: Result<ureq::http::Response<ureq::Body>, ureq::Error>, source: &Source) -> anyhow::Result<Challenge> {
+fn read(
+    answer: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
+    source: &Source,
+) -> anyhow::Result<Challenge> {
     let mut answer = answer?;
     let status = answer.status();
     if status.is_success() {
         return Ok(answer.body_mut().read_json()?);
     }
-    let refusal: Refusal =
-        answer.body_mut().read_json().ok().with_context(|| format!("it answered {status}; is that its home page?"))?;
-    bail!("{}\n{}", refusal.error, refusal.diagnostics.render(source).trim_end())
+    let refusal: Refusal = answer
+        .body_mut()
+        .read_json()
+        .ok()
+        .with_context(|| format!("it answered {status}; is that its home page?"))?;
+    bail!(
+        "{}\n{}",
+        refusal.error,
+        refusal.diagnostics.render(source).trim_end()
+    )
 }

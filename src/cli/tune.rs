@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
-use super::clock::Clock;
 use super::files::{self, Subject};
 use super::search::SearchOptions;
+use super::stop_signal::StopSignal;
 use super::terminal::print;
-use crate::lab::Interrupted;
-use crate::lab::tune::{Constant, Findings, Limits, Search, Stop, constants, rewrite};
-use crate::redcode::Source;
-use crate::web::reports::tuning_report;
+use corehill_core::redcode::Source;
+use corehill_lab::Interrupted;
+use corehill_lab::tune::{Constant, Findings, Limits, Search, Stop, constants, rewrite};
+use corehill_report::tuning_report;
 
 /// The rest of the time is for comparing the best position with the original.
 const SEARCH_SHARE: f64 = 0.85;
@@ -44,11 +44,19 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         options.search.preset.rounds.is_none(),
         "tune picks its own rounds; --effort sets how long it searches"
     );
-    let Subject { source, rules, assembly, .. } = Subject::load(&options.file, &options.search.preset)?;
+    let Subject {
+        source,
+        rules,
+        assembly,
+        ..
+    } = Subject::load(&options.file, &options.search.preset)?;
     let constants = constants(&assembly.lines(&source))?;
     let opponents = options.search.opponents(&rules)?;
     let out = options.search.out.clone().unwrap_or("tuned".into());
-    let (history, copy) = (out.join("runs.json"), out.join(options.file.file_name().context("name a file")?));
+    let (history, copy) = (
+        out.join("runs.json"),
+        out.join(options.file.file_name().context("name a file")?),
+    );
     anyhow::ensure!(
         !copy.exists() || copy.canonicalize()? != options.file.canonicalize()?,
         "the result would replace {}; name another folder with --out",
@@ -58,12 +66,23 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     // A history that cannot be read is better found now than after the search.
     read_runs(&history)?;
 
-    let limits =
-        Limits { positions: options.max_positions.get(), accepted: options.effort.get(), floor: options.floor };
+    let limits = Limits {
+        positions: options.max_positions.get(),
+        accepted: options.effort.get(),
+        floor: options.floor,
+    };
     let seed = options.search.seed.unwrap_or(1);
-    let clock = Clock::start(options.search.seconds)?;
-    let goes_on = || !clock.is_cancelled() && clock.is_within(SEARCH_SHARE);
-    let mut search = match Search::new(&source, &constants, &rules, &opponents, limits, seed, &goes_on) {
+    let stop = StopSignal::start(options.search.seconds)?;
+    let should_continue = || !stop.is_cancelled() && stop.is_within(SEARCH_SHARE);
+    let mut search = match Search::new(
+        &source,
+        &constants,
+        &rules,
+        &opponents,
+        limits,
+        seed,
+        &should_continue,
+    ) {
         Err(error) if error.is::<Interrupted>() => {
             anyhow::bail!(
                 "it was stopped before it had scored the original, so it has found nothing; give it more time"
@@ -71,7 +90,7 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
         }
         search => search?,
     };
-    let steps = run_search(&mut search, &options.search, &clock)?;
+    let steps = run_search(&mut search, &options.search, &stop)?;
 
     let findings = &search.findings;
     let tuned = tuned(&options.file, &source, &constants, findings.chosen_values());
@@ -82,13 +101,30 @@ pub fn run(options: &Options) -> anyhow::Result<()> {
     files::write(&out.join(format!("runs/{}.red", runs.len())), &tuned)?;
     files::write(&copy, tuned)?;
     files::write(&history, serde_json::to_vec(&runs)?)?;
-    files::write(&report, tuning_report(&assembly.warrior.name, &runs, &constants, &search.positions))?;
+    files::write(
+        &report,
+        tuning_report(&assembly.warrior.name, &runs, &constants, &search.positions),
+    )?;
 
-    let Findings { positions, rounds, stop, .. } = findings;
+    let Findings {
+        positions,
+        rounds,
+        stop,
+        ..
+    } = findings;
     print(&format!("{}\n", findings.result()));
-    print(&format!("The original scores {:.1}.\n", findings.original().score));
-    print(&format!("Stopped after {steps} steps, {positions} positions and {rounds} rounds, because {stop}.\n"));
-    print(&format!("Wrote {} and {}\n", copy.display(), report.display()));
+    print(&format!(
+        "The original scores {:.1}.\n",
+        findings.original().score
+    ));
+    print(&format!(
+        "Stopped after {steps} steps, {positions} positions and {rounds} rounds, because {stop}.\n"
+    ));
+    print(&format!(
+        "Wrote {} and {}\n",
+        copy.display(),
+        report.display()
+    ));
     Ok(())
 }
 
@@ -101,21 +137,30 @@ fn read_runs(history: &Path) -> anyhow::Result<Vec<Findings>> {
 }
 
 /// Gives the steps that it made.
-fn run_search(search: &mut Search, options: &SearchOptions, clock: &Clock) -> anyhow::Result<u64> {
+fn run_search(
+    search: &mut Search,
+    options: &SearchOptions,
+    stop: &StopSignal,
+) -> anyhow::Result<u64> {
     let steps = options.drive(0, || {
-        let goes_on = search.step()?;
+        let should_continue = search.step()?;
         let findings = &search.findings;
-        let best = Findings::best(findings.accepted()).map_or("none".to_owned(), |best| format!("{:.1}", best.score));
-        let standing =
-            format!("{} positions, {} accepted, best {best}", findings.positions, findings.accepted().count());
-        Ok(goes_on.then_some(standing))
+        let best = Findings::best(findings.accepted())
+            .map_or("none".to_owned(), |best| format!("{:.1}", best.score));
+        let standing = format!(
+            "{} positions, {} accepted, best {best}",
+            findings.positions,
+            findings.accepted().count()
+        );
+        Ok(should_continue.then_some(standing))
     })?;
-    if clock.is_cancelled() {
+    if stop.is_cancelled() {
         search.findings.stop = Stop::Cancelled;
     }
     let cancelled_at = OnceLock::new();
-    let is_grace_over = || clock.is_cancelled() && cancelled_at.get_or_init(Instant::now).elapsed() > GRACE;
-    search.compare(&|| clock.is_within(1.0) && !is_grace_over())?;
+    let is_grace_over =
+        || stop.is_cancelled() && cancelled_at.get_or_init(Instant::now).elapsed() > GRACE;
+    search.compare(&|| stop.is_within(1.0) && !is_grace_over())?;
     Ok(steps)
 }
 
@@ -123,5 +168,7 @@ fn run_search(search: &mut Search, options: &SearchOptions, clock: &Clock) -> an
 fn tuned(file: &Path, source: &Source, constants: &[Constant], values: &[i32]) -> Vec<u8> {
     let clean = rewrite(source.text().as_bytes(), constants, values);
     let own = std::fs::read(file).map(|bytes| rewrite(&bytes, constants, values));
-    own.ok().filter(|own| Source::from_bytes(own) == Source::from_bytes(&clean)).unwrap_or(clean)
+    own.ok()
+        .filter(|own| Source::from_bytes(own) == Source::from_bytes(&clean))
+        .unwrap_or(clean)
 }

@@ -8,7 +8,7 @@ use futures_util::StreamExt;
 use tracing::{info, warn};
 
 use super::protocol::{ACK_WAIT, STREAM, engine_name, presence_subject, queue_name, queue_subject};
-use crate::hill::Urgency;
+use corehill_core::hill::Urgency;
 
 const SILENCE: Duration = Duration::from_secs(2);
 
@@ -50,12 +50,15 @@ impl Attendance {
         let mut workers = self.workers();
         match (*workers, news) {
             (Workers::Distrusted, _) => return,
-            (Workers::Away, Workers::LastHeard(_)) => info!("a worker is there; fights go to the workers"),
+            (Workers::Away, Workers::LastHeard(_)) => {
+                info!("a worker is there; fights go to the workers")
+            }
             (Workers::LastHeard(_), Workers::Away) => warn!("no worker is left; fighting here"),
             _ => {}
         }
         *workers = news;
-        metrics::gauge!("corehill_has_workers").set(u8::from(matches!(news, Workers::LastHeard(_))));
+        metrics::gauge!("corehill_has_workers")
+            .set(u8::from(matches!(news, Workers::LastHeard(_))));
     }
 
     /// Ends at a silence, after which the broker may have lost its queues.
@@ -111,7 +114,11 @@ mod tests {
             recorder.handle().render()
         };
         assert!(after(Workers::LastHeard(Instant::now())).contains("corehill_has_workers 1"));
-        for news in [Workers::Distrusted, Workers::Away, Workers::LastHeard(Instant::now())] {
+        for news in [
+            Workers::Distrusted,
+            Workers::Away,
+            Workers::LastHeard(Instant::now()),
+        ] {
             assert!(after(news).contains("corehill_has_workers 0"));
             assert!(!attendance.has_workers());
         }

@@ -18,20 +18,34 @@ pub struct Link {
 impl Link {
     /// The client goes on trying to connect, for as long as it lives. No error holds the URL, which may hold a password.
     pub(super) async fn connect(&self) -> anyhow::Result<async_nats::Client> {
-        let address: ServerAddr = self.url.parse().ok().context("the NATS URL is not of the form nats://host:4222")?;
-        let decode = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let address: ServerAddr = self
+            .url
+            .parse()
+            .ok()
+            .context("the NATS URL is not of the form nats://host:4222")?;
+        let decode = |text| {
+            percent_encoding::percent_decode_str(text)
+                .decode_utf8_lossy()
+                .into_owned()
+        };
         let mut options = match (address.username(), address.password()) {
-            (Some(user), Some(password)) => ConnectOptions::with_user_and_password(decode(user), decode(password)),
+            (Some(user), Some(password)) => {
+                ConnectOptions::with_user_and_password(decode(user), decode(password))
+            }
             (Some(token), None) => ConnectOptions::with_token(decode(token)),
             (None, _) => ConnectOptions::new(),
         };
         if let Some(file) = &self.credentials {
-            options =
-                options.credentials_file(file).await.with_context(|| format!("cannot read {}", file.display()))?;
+            options = options
+                .credentials_file(file)
+                .await
+                .with_context(|| format!("cannot read {}", file.display()))?;
         }
         if let Some(file) = &self.authority {
             std::fs::metadata(file).with_context(|| format!("cannot read {}", file.display()))?;
-            options = options.add_root_certificates(file.clone()).require_tls(true);
+            options = options
+                .add_root_certificates(file.clone())
+                .require_tls(true);
         }
         Ok(options.retry_on_initial_connect().connect(address).await?)
     }

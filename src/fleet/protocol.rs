@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::hill::{Cell, Fighter, Local, Pairing, Terms, Urgency};
-use crate::mars::FightError;
-use crate::redcode::Code;
+use corehill_core::hill::{Fighter, LocalFighter, Pairing, Record, Terms, Urgency};
+use corehill_core::mars::FightError;
+use corehill_core::redcode::Code;
 
 /// Rises whenever the result of any fight, or any message here, changes.
 pub const ENGINE: u32 = 1;
@@ -27,7 +27,11 @@ pub fn engine_name() -> String {
 
 /// The name of a queue's consumer.
 pub fn queue_name(urgency: Urgency) -> &'static str {
-    if urgency == Urgency::Live { "live" } else { "bulk" }
+    if urgency == Urgency::Live {
+        "live"
+    } else {
+        "bulk"
+    }
 }
 
 pub fn queue_subject(queue: &str) -> String {
@@ -46,18 +50,22 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn play(&self) -> Result<Vec<Cell>, FightError> {
+    pub fn play(&self) -> Result<Vec<Record>, FightError> {
         let pairings: Vec<Pairing> = self
             .pairings
             .iter()
-            .map(|(challenger, opponent, seed)| Pairing { challenger, opponent, seed: *seed })
+            .map(|(challenger, opponent, seed)| Pairing {
+                challenger,
+                opponent,
+                seed: *seed,
+            })
             .collect();
-        Local.play_all(&self.terms, &pairings)
+        LocalFighter.play_all(&self.terms, &pairings)
     }
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub number: usize,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<Record>,
 }

@@ -11,9 +11,11 @@ use tokio::task::{JoinSet, spawn_blocking};
 use tracing::{info, warn};
 
 use super::link::Link;
-use super::protocol::{ACK_WAIT, Answer, BEAT, Batch, ENGINE, STREAM, engine_name, presence_subject, queue_name};
-use crate::hill::{Cell, Pairing, Preset, Urgency};
-use crate::redcode::Source;
+use super::protocol::{
+    ACK_WAIT, Answer, BEAT, Batch, ENGINE, STREAM, engine_name, presence_subject, queue_name,
+};
+use corehill_core::hill::{Pairing, Preset, Record, Urgency};
+use corehill_core::redcode::Source;
 
 /// How long an idle worker waits for bulk work before it looks for live work again.
 const IDLE: Duration = Duration::from_millis(25);
@@ -40,7 +42,10 @@ pub async fn work(link: &Link) -> anyhow::Result<()> {
         }
         let cause = error.to_string();
         if cause != last_cause {
-            warn!(cause, "waiting for a broker with JetStream (-js), and for a server to use it");
+            warn!(
+                cause,
+                "waiting for a broker with JetStream (-js), and for a server to use it"
+            );
             last_cause = cause;
         }
         tokio::time::sleep(BEAT).await;
@@ -53,25 +58,49 @@ fn play_known_fight() -> anyhow::Result<()> {
     let code = |text: &str| anyhow::Ok(rules.assemble(&Source::new(text))?.warrior.code);
     let stone = code(include_str!("../../warriors/tiny/stone-gravel.red"))?;
     let switcher = code(include_str!("../../warriors/tiny/switcher-weathervane.red"))?;
-    let cell = rules.terms.play(Pairing { challenger: &stone, opponent: &switcher, seed: 0 })?;
-    ensure!(cell == Cell::new(237, 99, 164), "refused: a known fight came out wrong on this machine");
+    let cell = rules.terms.play(Pairing {
+        challenger: &stone,
+        opponent: &switcher,
+        seed: 0,
+    })?;
+    ensure!(
+        cell == Record::new(237, 99, 164),
+        "refused: a known fight came out wrong on this machine"
+    );
     Ok(())
 }
 
 /// The live queue and the bulk one.
 async fn join(client: &async_nats::Client) -> anyhow::Result<[PullConsumer; 2]> {
     let stream = jetstream::new(client.clone()).get_stream(STREAM).await?;
-    let engine = stream.cached_info().config.description.clone().unwrap_or_default();
+    let engine = stream
+        .cached_info()
+        .config
+        .description
+        .clone()
+        .unwrap_or_default();
     ensure!(engine == engine_name(), Refused(engine));
-    let consumer = async |urgency| stream.get_consumer(queue_name(urgency)).await.map_err(anyhow::Error::from_boxed);
-    Ok([consumer(Urgency::Live).await?, consumer(Urgency::Bulk).await?])
+    let consumer = async |urgency| {
+        stream
+            .get_consumer(queue_name(urgency))
+            .await
+            .map_err(anyhow::Error::from_boxed)
+    };
+    Ok([
+        consumer(Urgency::Live).await?,
+        consumer(Urgency::Bulk).await?,
+    ])
 }
 
 /// Works until anything fails.
-async fn serve(client: &async_nats::Client, queues: [PullConsumer; 2]) -> anyhow::Result<Infallible> {
+async fn serve(
+    client: &async_nats::Client,
+    queues: [PullConsumer; 2],
+) -> anyhow::Result<Infallible> {
     info!("working");
-    let mut tasks: JoinSet<_> =
-        (0..rayon::current_num_threads()).map(|_| pull(client.clone(), queues.clone())).collect();
+    let mut tasks: JoinSet<_> = (0..rayon::current_num_threads())
+        .map(|_| pull(client.clone(), queues.clone()))
+        .collect();
     tasks.spawn(beat(client.clone()));
     tasks.join_next().await.context("there is no thread")??
 }
@@ -83,11 +112,22 @@ async fn beat(client: async_nats::Client) -> anyhow::Result<Infallible> {
     }
 }
 
-async fn pull(client: async_nats::Client, [live, bulk]: [PullConsumer; 2]) -> anyhow::Result<Infallible> {
+async fn pull(
+    client: async_nats::Client,
+    [live, bulk]: [PullConsumer; 2],
+) -> anyhow::Result<Infallible> {
     loop {
         let next = async {
             match live.fetch().max_messages(1).messages().await?.next().await {
-                None => anyhow::Ok(bulk.batch().max_messages(1).expires(IDLE).messages().await?.next().await),
+                None => anyhow::Ok(
+                    bulk.batch()
+                        .max_messages(1)
+                        .expires(IDLE)
+                        .messages()
+                        .await?
+                        .next()
+                        .await,
+                ),
                 message => Ok(message),
             }
         };
@@ -103,7 +143,11 @@ async fn answer(client: &async_nats::Client, message: &jetstream::Message) -> an
     // Left from before an upgrade, or the first after one: joining again tells which.
     if batch.engine != ENGINE {
         message
-            .ack_with(if batch.engine < ENGINE { AckKind::Term } else { AckKind::Nak(None) })
+            .ack_with(if batch.engine < ENGINE {
+                AckKind::Term
+            } else {
+                AckKind::Nak(None)
+            })
             .await
             .map_err(anyhow::Error::from_boxed)?;
         anyhow::bail!("a batch is for engine {}", batch.engine);
@@ -113,9 +157,14 @@ async fn answer(client: &async_nats::Client, message: &jetstream::Message) -> an
     let cells = loop {
         match tokio::time::timeout(ACK_WAIT / 3, &mut fight).await {
             Ok(cells) => break cells??,
-            Err(_) => message.ack_with(AckKind::Progress).await.map_err(anyhow::Error::from_boxed)?,
+            Err(_) => message
+                .ack_with(AckKind::Progress)
+                .await
+                .map_err(anyhow::Error::from_boxed)?,
         }
     };
-    client.publish(reply, serde_json::to_vec(&Answer { number, cells })?.into()).await?;
+    client
+        .publish(reply, serde_json::to_vec(&Answer { number, cells })?.into())
+        .await?;
     message.ack().await.map_err(anyhow::Error::from_boxed)
 }

@@ -9,8 +9,9 @@ use zip::ZipArchive;
 
 use super::body::{bytes_of, parameter, text_of};
 use super::extract::{has_code, has_instruction};
-use crate::redcode::{Directives, Source};
-use crate::service::{MAX_SUBMISSION_BYTES, is_named_as_warrior, is_visible, may_be_warrior, path_in_zip, read_source};
+use crate::archive::{is_named_as_warrior, is_visible, may_be_warrior, path_in_zip};
+use crate::service::MAX_SUBMISSION_BYTES;
+use corehill_core::redcode::{Directives, Source};
 
 const PACKED_ENDINGS: [&str; 8] = [".zip", ".gz", ".tgz", ".tar", ".7z", ".rar", ".bz2", ".xz"];
 /// Of all the zip files of a message together.
@@ -31,7 +32,9 @@ impl Attachments {
         let listed: HashSet<u32> = message.attachments.iter().copied().collect();
         let mut attachments = Self::default();
         for (id, part) in (0..).zip(&message.parts) {
-            let is_forwarded = part.content_type().is_some_and(|kind| kind.ctype() == "message");
+            let is_forwarded = part
+                .content_type()
+                .is_some_and(|kind| kind.ctype() == "message");
             if !is_forwarded && (part.attachment_name().is_some() || listed.contains(&id)) {
                 attachments.add_part(message, part);
             }
@@ -41,7 +44,10 @@ impl Attachments {
 
     fn add_part(&mut self, message: &Message, part: &MessagePart) {
         let name = part.attachment_name().unwrap_or_default();
-        let subtype = part.content_type().and_then(|kind| kind.subtype()).unwrap_or_default();
+        let subtype = part
+            .content_type()
+            .and_then(|kind| kind.subtype())
+            .unwrap_or_default();
         if is_packed(name) || ["zip", "x-zip-compressed"].contains(&subtype) {
             self.add_packed(name, part.contents());
         } else if part.len() <= 2 * MAX_SUBMISSION_BYTES || is_named_as_warrior(Path::new(name)) {
@@ -61,10 +67,14 @@ impl Attachments {
 
     fn add_file(&mut self, name: &str, source: Source) {
         let directives = Directives::read(&source);
-        let has_name_and_code = may_be_warrior(Path::new(name)) && directives.name.is_some() && has_code(&source);
+        let has_name_and_code =
+            may_be_warrior(Path::new(name)) && directives.name.is_some() && has_code(&source);
         if is_named_as_warrior(Path::new(name)) || directives.key.is_some() || has_name_and_code {
             self.warriors.push(source);
-        } else if is_packed(name) || name.to_lowercase().contains(".red.") || has_instruction(&source) {
+        } else if is_packed(name)
+            || name.to_lowercase().contains(".red.")
+            || has_instruction(&source)
+        {
             self.unread.push(name.to_owned());
         }
     }
@@ -72,7 +82,12 @@ impl Attachments {
     /// Its files, in order of name. `None` if it is no zip file, cannot be read whole, or is too large.
     fn unzip(&mut self, bytes: &[u8]) -> Option<Vec<(String, Source)>> {
         // The library tries each record that could end the file, and each try may read all of it.
-        if bytes.windows(4).filter(|window| window == b"PK\x05\x06").count() > 4 {
+        if bytes
+            .windows(4)
+            .filter(|window| window == b"PK\x05\x06")
+            .count()
+            > 4
+        {
             return None;
         }
         let mut zip = ZipArchive::new(Cursor::new(bytes)).ok()?;
@@ -83,10 +98,11 @@ impl Attachments {
                 continue;
             }
             self.unpacked_files += 1;
-            if self.unpacked_files > MAX_UNPACKED_FILES || self.unpacked_bytes > MAX_UNPACKED_BYTES {
+            if self.unpacked_files > MAX_UNPACKED_FILES || self.unpacked_bytes > MAX_UNPACKED_BYTES
+            {
                 return None;
             }
-            let source = read_source(zip.by_index(index).ok()?).ok()?;
+            let source = Source::read(zip.by_index(index).ok()?).ok()?;
             self.unpacked_bytes += source.text().len();
             files.push((name, source));
         }
@@ -96,13 +112,17 @@ impl Attachments {
 }
 
 fn is_packed(name: &str) -> bool {
-    PACKED_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending))
+    PACKED_ENDINGS
+        .iter()
+        .any(|ending| name.to_lowercase().ends_with(ending))
 }
 
 fn source_of(message: &Message, part: &MessagePart) -> Source {
     match &part.body {
         // The parser has taken it for UTF-8, which a file need not be.
-        PartType::Text(_) if part.encoding == Encoding::Base64 && parameter(part, "charset").is_none() => {
+        PartType::Text(_)
+            if part.encoding == Encoding::Base64 && parameter(part, "charset").is_none() =>
+        {
             Source::from_bytes(&bytes_of(message, part).unwrap_or_default())
         }
         PartType::Binary(bytes) | PartType::InlineBinary(bytes) => Source::from_bytes(bytes),

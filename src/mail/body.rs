@@ -6,7 +6,7 @@ use mail_parser::{Encoding, Message, MessagePart, MimeHeaders, PartType};
 
 use super::html;
 use super::wrapping::{is_wrapped_form_of, unflow};
-use crate::redcode::Source;
+use corehill_core::redcode::Source;
 
 pub struct Typed {
     pub text: Source,
@@ -17,10 +17,16 @@ pub struct Typed {
 pub fn typed(message: &Message) -> Typed {
     let form = |ids: &[u32]| {
         let parts = ids.iter().filter_map(|&id| message.part(id));
-        let unnamed: Vec<&MessagePart> = parts.filter(|part| part.attachment_name().is_none()).collect();
+        let unnamed: Vec<&MessagePart> = parts
+            .filter(|part| part.attachment_name().is_none())
+            .collect();
         let texts: Vec<String> = unnamed.iter().map(|part| text_of(message, part)).collect();
-        let is_fixed = |part: &&MessagePart| matches!(part.body, PartType::Text(_)) && !is_flowed(part);
-        Typed { text: Source::new(&texts.join("\n")), may_be_wrapped: unnamed.iter().any(is_fixed) }
+        let is_fixed =
+            |part: &&MessagePart| matches!(part.body, PartType::Text(_)) && !is_flowed(part);
+        Typed {
+            text: Source::new(&texts.join("\n")),
+            may_be_wrapped: unnamed.iter().any(is_fixed),
+        }
     };
     let plain = form(&message.text_body);
     // Each is the other where a message has but one form.
@@ -34,12 +40,18 @@ pub fn typed(message: &Message) -> Typed {
     }
     // Had the plain form been wrapped, the HTML would have shown it.
     let is_vouched_for = !rich.may_be_wrapped && has_same_lines(&plain.text, &rich.text);
-    Typed { may_be_wrapped: plain.may_be_wrapped && !is_vouched_for, ..plain }
+    Typed {
+        may_be_wrapped: plain.may_be_wrapped && !is_vouched_for,
+        ..plain
+    }
 }
 
 fn has_same_lines(one: &Source, other: &Source) -> bool {
     let squashed = |text: &Source| -> Vec<String> {
-        text.lines().filter(|line| !line.is_blank()).map(|line| line.text.split_whitespace().collect()).collect()
+        text.lines()
+            .filter(|line| !line.is_blank())
+            .map(|line| line.text.split_whitespace().collect())
+            .collect()
     };
     squashed(one) == squashed(other)
 }
@@ -58,7 +70,9 @@ fn is_flowed(part: &MessagePart) -> bool {
 
 /// A part's bytes as they were sent, before the parser applied a charset to them.
 pub fn bytes_of(message: &Message, part: &MessagePart) -> Option<Vec<u8>> {
-    let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize)?;
+    let raw = message
+        .raw_message
+        .get(part.offset_body as usize..part.offset_end as usize)?;
     match part.encoding {
         Encoding::Base64 => base64_decode(raw),
         Encoding::QuotedPrintable => quoted_printable_decode(raw),
@@ -70,9 +84,17 @@ pub fn text_of(message: &Message, part: &MessagePart) -> String {
     match &part.body {
         PartType::Text(text) => {
             // A byte order mark is the file's own word, and the charset only a mail program's guess.
-            let marked = bytes_of(message, part).filter(|bytes| encoding_rs::Encoding::for_bom(bytes).is_some());
-            let text = marked.map_or_else(|| text.to_string(), |bytes| Source::from_bytes(&bytes).text().to_owned());
-            if is_flowed(part) { unflow(&text, has_parameter(part, "delsp", "yes")) } else { text }
+            let marked = bytes_of(message, part)
+                .filter(|bytes| encoding_rs::Encoding::for_bom(bytes).is_some());
+            let text = marked.map_or_else(
+                || text.to_string(),
+                |bytes| Source::from_bytes(&bytes).text().to_owned(),
+            );
+            if is_flowed(part) {
+                unflow(&text, has_parameter(part, "delsp", "yes"))
+            } else {
+                text
+            }
         }
         PartType::Html(text) => html::to_text(text),
         _ => String::new(),

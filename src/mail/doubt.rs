@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::prose::{has_keyword, words};
 use super::wrapping::{NARROWEST, WIDEST, could_be_broken_at, count_uses, width};
-use crate::redcode::{Keyword, Line, Pseudo, Source};
+use corehill_core::redcode::{Keyword, Line, Pseudo, Source};
 
 /// Few clients wrap as early as this. It is assumed only where the next line would be odd if it were meant.
 const RARELY_NARROWEST: usize = 50;
@@ -30,16 +30,23 @@ fn is_redcode(line: &Line) -> bool {
 fn labels<'a>(line: &Line<'a>) -> Vec<&'a str> {
     let is_label = |word: &&str| Keyword::of(word).is_none();
     let has_labels = has_keyword(line) || words(line.code()).count() == 1;
-    words(line.code()).take_while(|word| has_labels && is_label(word)).collect()
+    words(line.code())
+        .take_while(|word| has_labels && is_label(word))
+        .collect()
 }
 
 /// The number of the first line in doubt, counted from the `;redcode` line above it.
 pub fn doubtful_line(text: &Source) -> Option<usize> {
     let lines: Vec<Line> = text.lines().collect();
     // No client breaks a word, so a line of few proves nothing.
-    let breakable = lines.iter().filter(|line| is_redcode(line) && line.text.trim().matches(' ').count() > 1);
+    let breakable = lines
+        .iter()
+        .filter(|line| is_redcode(line) && line.text.trim().matches(' ').count() > 1);
     let evidence = Evidence {
-        longest_whole_line: breakable.map(|line| width(line.text)).max().unwrap_or_default(),
+        longest_whole_line: breakable
+            .map(|line| width(line.text))
+            .max()
+            .unwrap_or_default(),
         uses: count_uses(lines.iter().filter(|line| has_keyword(line))),
         definitions: lines.iter().flat_map(labels).counts(),
     };
@@ -54,8 +61,13 @@ pub fn doubtful_line(text: &Source) -> Option<usize> {
             marker = at;
         }
         let first = &lines[start];
-        let breaks_at =
-            |columns: usize| could_be_broken_at(columns.max(evidence.longest_whole_line), line.text, next.text);
+        let breaks_at = |columns: usize| {
+            could_be_broken_at(
+                columns.max(evidence.longest_whole_line),
+                line.text,
+                next.text,
+            )
+        };
         let may_go_on = is_redcode(first) && !next.is_comment() && breaks_at(RARELY_NARROWEST);
         let is_in_doubt = may_go_on
             && (would_cut_short(first, &lines[at + 1..])
@@ -82,7 +94,10 @@ fn would_cut_short(line: &Line, below: &[Line]) -> bool {
         return later.any(|line| line.looks_like_instruction() || line.looks_like_end());
     }
     let is_command = line.is_hill_command() && line.remark("strategy").is_none();
-    let has_value = is_command || ["name", "author", "assert"].iter().any(|word| line.remark(word).is_some());
+    let has_value = is_command
+        || ["name", "author", "assert"]
+            .iter()
+            .any(|word| line.remark(word).is_some());
     has_value && !has_keyword(rest)
 }
 
@@ -105,14 +120,21 @@ impl Evidence<'_> {
     /// The words of a broken comment become labels, which do no harm unless they are another line's.
     fn would_move_label(&self, line: &Line, rest: &Line) -> bool {
         let own_definitions = labels(rest).len();
-        let is_taken = |word: &str| self.definitions.get(word).is_some_and(|&count| count > own_definitions);
+        let is_taken = |word: &str| {
+            self.definitions
+                .get(word)
+                .is_some_and(|&count| count > own_definitions)
+        };
         line.text.contains(';') && !has_keyword(rest) && words(rest.code()).any(is_taken)
     }
 
     fn is_surely_code(&self, line: &Line) -> bool {
         let is_laid_out = line.text.contains(['\t', ';']) || line.text.trim_end().contains("  ");
-        let is_needed = |label: &&str| self.definitions.get(label) == Some(&1) && self.uses.get(label) > Some(&1);
-        let is_org = words(line.code()).next().and_then(Keyword::of) == Some(Keyword::Pseudo(Pseudo::Org));
+        let is_needed = |label: &&str| {
+            self.definitions.get(label) == Some(&1) && self.uses.get(label) > Some(&1)
+        };
+        let is_org =
+            words(line.code()).next().and_then(Keyword::of) == Some(Keyword::Pseudo(Pseudo::Org));
         is_laid_out || is_org || labels(line).iter().any(is_needed)
     }
 }

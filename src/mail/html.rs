@@ -2,22 +2,40 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-const BLOCKS: [&[u8]; 9] = [b"div", b"p", b"pre", b"tr", b"li", b"h1", b"h2", b"h3", b"hr"];
+const BLOCKS: [&[u8]; 9] = [
+    b"div", b"p", b"pre", b"tr", b"li", b"h1", b"h2", b"h3", b"hr",
+];
 const UNSEEN: [&[u8]; 3] = [b"style", b"script", b"title"];
 
 /// Where Gmail, Outlook, Apple Mail and Thunderbird start a signature or the mail being answered.
 fn ends_own_text(tag: &StartTag<()>) -> bool {
-    const MARKS: [&str; 6] =
-        ["gmail_quote", "gmail_signature", "divRplyFwdMsg", "appendonsend", "moz-signature", "moz-cite-prefix"];
+    const MARKS: [&str; 6] = [
+        "gmail_quote",
+        "gmail_signature",
+        "divRplyFwdMsg",
+        "appendonsend",
+        "moz-signature",
+        "moz-cite-prefix",
+    ];
     let value = |name: &str| {
-        tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value)).unwrap_or_default()
+        tag.attributes
+            .get(name.as_bytes())
+            .map(|value| String::from_utf8_lossy(value))
+            .unwrap_or_default()
     };
-    let is_marked = |name| value(name).split_whitespace().any(|word| MARKS.contains(&word));
+    let is_marked = |name| {
+        value(name)
+            .split_whitespace()
+            .any(|word| MARKS.contains(&word))
+    };
     is_marked("class") || is_marked("id") || value("id") == "Signature" || value("type") == "cite"
 }
 
 fn keeps_line_ends(tag: &StartTag<()>) -> bool {
-    let style = tag.attributes.get(b"style".as_slice()).map(|style| String::from_utf8_lossy(style).replace(' ', ""));
+    let style = tag
+        .attributes
+        .get(b"style".as_slice())
+        .map(|style| String::from_utf8_lossy(style).replace(' ', ""));
     tag.name == b"pre" || style.is_some_and(|style| style.contains("white-space:pre"))
 }
 
@@ -52,7 +70,11 @@ pub fn to_text(html: &str) -> String {
             }
             Token::String(words) if !is_unseen => {
                 has_comment |= words.contains(&b';');
-                append(&mut text, &String::from_utf8_lossy(&words), verbatim.is_some());
+                append(
+                    &mut text,
+                    &String::from_utf8_lossy(&words),
+                    verbatim.is_some(),
+                );
                 continue;
             }
             _ => continue,
@@ -73,6 +95,10 @@ fn append(text: &mut String, words: &str, is_verbatim: bool) {
     if is_verbatim {
         return text.push_str(words);
     }
-    let words = if is_at_line_start(text) { words.trim_ascii_start() } else { words };
+    let words = if is_at_line_start(text) {
+        words.trim_ascii_start()
+    } else {
+        words
+    };
     text.push_str(&words.replace(['\r', '\n'], " "));
 }

@@ -19,7 +19,9 @@ pub fn count_lines(text: &[u8]) -> usize {
 ///
 /// Forwarded messages are never read. The parser would follow them to any depth, until stack or memory ran out.
 pub fn safe_to_parse(raw: &[u8]) -> Option<Vec<u8>> {
-    let starts: Vec<usize> = (0..raw.len()).filter(|&at| starts_mime_header(&raw[at..])).collect();
+    let starts: Vec<usize> = (0..raw.len())
+        .filter(|&at| starts_mime_header(&raw[at..]))
+        .collect();
     if count_lines(raw) > MAX_LINES || starts.len() > MIME_HEADERS.len() * MAX_PARTS {
         return None;
     }
@@ -38,8 +40,13 @@ pub fn safe_to_parse(raw: &[u8]) -> Option<Vec<u8>> {
 /// To the parser, blanks within a header's name do not count.
 fn starts_mime_header(text: &[u8]) -> bool {
     let is_named = |name: &[u8]| {
-        let letters = text.iter().filter(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace());
-        letters.map(u8::to_ascii_lowercase).take(name.len()).eq(name.iter().copied())
+        let letters = text
+            .iter()
+            .filter(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace());
+        letters
+            .map(u8::to_ascii_lowercase)
+            .take(name.len())
+            .eq(name.iter().copied())
     };
     text[0].eq_ignore_ascii_case(&b'c') && MIME_HEADERS.into_iter().any(is_named)
 }

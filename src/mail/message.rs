@@ -8,8 +8,8 @@ use super::body::typed;
 use super::doubt::doubtful_line;
 use super::extract::{has_code, has_instruction, own_text, segments};
 use super::limits::{MAX_LINES, count_lines, safe_to_parse};
-use crate::redcode::{Directives, Source};
 use crate::service::{Envelope, Thread};
+use corehill_core::redcode::{Directives, Source};
 
 const MAX_SUBJECT_CHARS: usize = 150;
 const MAX_REFERENCES: usize = 10;
@@ -60,33 +60,62 @@ impl Message {
         };
         // The first of a name is the one that our own server added.
         let header = |name: &str| {
-            message.headers_raw().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+            message
+                .headers_raw()
+                .find(|(found, _)| found.eq_ignore_ascii_case(name))
+                .map(|(_, value)| value.trim())
         };
         let from = || message.from()?.first()?.address();
-        let address = sender.or_else(|| header("Return-Path")).or_else(from)?.trim().trim_matches(['<', '>']);
+        let address = sender
+            .or_else(|| header("Return-Path"))
+            .or_else(from)?
+            .trim()
+            .trim_matches(['<', '>']);
         let local = address.split('@').next().unwrap_or_default().to_lowercase();
         let automatic = header("Auto-Submitted").unwrap_or("no").to_lowercase();
-        let is_report = message.content_type().is_some_and(|kind| kind.subtype() == Some("report"));
-        if local.is_empty() || local == "mailer-daemon" || automatic.starts_with("auto-replied") || is_report {
+        let is_report = message
+            .content_type()
+            .is_some_and(|kind| kind.subtype() == Some("report"));
+        if local.is_empty()
+            || local == "mailer-daemon"
+            || automatic.starts_with("auto-replied")
+            || is_report
+        {
             return None;
         }
 
         // RFC 3834. A program may send a warrior, but is not answered.
-        let is_list = message.headers_raw().any(|(name, _)| name.to_lowercase().starts_with("list-"))
-            || header("Precedence").is_some_and(|value| ["list", "bulk", "junk"].contains(&&*value.to_lowercase()))
+        let is_list = message
+            .headers_raw()
+            .any(|(name, _)| name.to_lowercase().starts_with("list-"))
+            || header("Precedence")
+                .is_some_and(|value| ["list", "bulk", "junk"].contains(&&*value.to_lowercase()))
             || local.starts_with("owner-")
             || local.ends_with("-request");
         let is_person = automatic.split([' ', ';', '(']).next() == Some("no") && !is_list;
         let subject = Source::new(message.subject().unwrap_or_default()).without_passwords();
-        let subject: String = subject.text().replace(char::is_control, " ").chars().take(MAX_SUBJECT_CHARS).collect();
+        let subject: String = subject
+            .text()
+            .replace(char::is_control, " ")
+            .chars()
+            .take(MAX_SUBJECT_CHARS)
+            .collect();
 
         let typed = typed(&message);
         let attachments = Attachments::of(&message);
         let texts = attachments.warriors.iter().chain([&typed.text]);
         let decoded_lines: usize = texts.map(|text| count_lines(text.text().as_bytes())).sum();
         let is_too_long = safe.is_none() || decoded_lines > MAX_LINES;
-        let own = if is_too_long { Source::new("") } else { own_text(&typed.text) };
-        let items = if is_too_long { Vec::new() } else { items(&own, &attachments, &subject) };
+        let own = if is_too_long {
+            Source::new("")
+        } else {
+            own_text(&typed.text)
+        };
+        let items = if is_too_long {
+            Vec::new()
+        } else {
+            items(&own, &attachments, &subject)
+        };
         let flaw = if is_too_long {
             Some(Flaw::TooLong)
         } else if typed.may_be_wrapped && items.iter().any(Item::is_typed_request) {
@@ -97,12 +126,19 @@ impl Message {
         // Passwords are left out, or the digest would be a quick way to guess at them.
         let sources = items.iter().map(|item| item.source.without_passwords());
         let mut digest = Sha256::new();
-        for field in [address, message.message_id().unwrap_or_default(), header("Date").unwrap_or_default(), &subject] {
+        for field in [
+            address,
+            message.message_id().unwrap_or_default(),
+            header("Date").unwrap_or_default(),
+            &subject,
+        ] {
             digest.update([field, "\n"].concat());
         }
         sources.for_each(|source| digest.update(source.text().trim_end()));
-        let thread = (is_person && address.parse::<lettre::Address>().is_ok())
-            .then(|| Thread { subject, references: references(&message) });
+        let thread = (is_person && address.parse::<lettre::Address>().is_ok()).then(|| Thread {
+            subject,
+            references: references(&message),
+        });
         Some(Self {
             envelope: Envelope {
                 digest: digest.finalize().to_vec(),
@@ -121,7 +157,13 @@ impl Message {
 
 /// A local delivery starts with one.
 fn without_mbox_line(raw: &[u8]) -> &[u8] {
-    if raw.starts_with(b"From ") { raw.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default() } else { raw }
+    if raw.starts_with(b"From ") {
+        raw.splitn(2, |&byte| byte == b'\n')
+            .nth(1)
+            .unwrap_or_default()
+    } else {
+        raw
+    }
 }
 
 fn head(raw: &[u8]) -> Option<mail_parser::Message<'_>> {
@@ -133,10 +175,23 @@ pub fn has_return_path(raw: &[u8]) -> bool {
 }
 
 fn has_redcode(message: &mail_parser::Message) -> bool {
-    let is_in = |bytes: &[u8]| bytes.windows(8).any(|window| window.eq_ignore_ascii_case(b";redcode"));
+    let is_in = |bytes: &[u8]| {
+        bytes
+            .windows(8)
+            .any(|window| window.eq_ignore_ascii_case(b";redcode"))
+    };
     // UTF-16 has a zero beside each letter.
-    let without_zeros = |bytes: &[u8]| bytes.iter().copied().filter(|&byte| byte != 0).collect::<Vec<u8>>();
-    message.parts.iter().any(|part| is_in(&without_zeros(part.contents())))
+    let without_zeros = |bytes: &[u8]| {
+        bytes
+            .iter()
+            .copied()
+            .filter(|&byte| byte != 0)
+            .collect::<Vec<u8>>()
+    };
+    message
+        .parts
+        .iter()
+        .any(|part| is_in(&without_zeros(part.contents())))
 }
 
 /// Those of the links that end our own mails.
@@ -148,34 +203,70 @@ fn quoted_tokens(message: &mail_parser::Message) -> Vec<String> {
 }
 
 fn references(message: &mail_parser::Message) -> Vec<String> {
-    let earlier = message.references().as_text_list().unwrap_or_default().iter().map(AsRef::as_ref);
-    let is_sound =
-        |id: &&str| id.len() <= 250 && id.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte));
-    let ids: Vec<String> = earlier.chain(message.message_id()).filter(is_sound).map(|id| format!("<{id}>")).collect();
+    let earlier = message
+        .references()
+        .as_text_list()
+        .unwrap_or_default()
+        .iter()
+        .map(AsRef::as_ref);
+    let is_sound = |id: &&str| {
+        id.len() <= 250
+            && id
+                .bytes()
+                .all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
+    };
+    let ids: Vec<String> = earlier
+        .chain(message.message_id())
+        .filter(is_sound)
+        .map(|id| format!("<{id}>"))
+        .collect();
     ids[ids.len().saturating_sub(MAX_REFERENCES)..].to_vec()
 }
 
 fn items(own: &Source, attachments: &Attachments, subject: &str) -> Vec<Item> {
-    let files: Vec<Source> = attachments.warriors.iter().flat_map(Source::warriors_with_headings).collect();
+    let files: Vec<Source> = attachments
+        .warriors
+        .iter()
+        .flat_map(Source::warriors_with_headings)
+        .collect();
     let squashed = |source: &Source| source.text().split_whitespace().collect::<String>();
     let attached: std::collections::HashSet<String> = files.iter().map(squashed).collect();
     let is_typed_too = |file: &String| squashed(own).contains(file);
-    let has_other_files = !attachments.unread.is_empty() || attached.len() > 1 || !attached.iter().all(is_typed_too);
-    let typed = segments(own, has_other_files).into_iter().filter(|source| !attached.contains(&squashed(source))).map(
-        |source| {
+    let has_other_files =
+        !attachments.unread.is_empty() || attached.len() > 1 || !attached.iter().all(is_typed_too);
+    let typed = segments(own, has_other_files)
+        .into_iter()
+        .filter(|source| !attached.contains(&squashed(source)))
+        .map(|source| {
             // With a `;name` and no code, the code has been lost, and the sender should hear so.
             let directives = Directives::read(&source);
             let has_lost_code = directives.name.is_some()
                 && directives.new_password.is_none()
                 && files.is_empty()
                 && directives.key.is_some();
-            Item { is_warrior: has_code(&source) || has_lost_code, is_typed: true, source }
-        },
-    );
-    let is_help = |text: &str| ["help", "koth help"].iter().any(|help| text.trim().eq_ignore_ascii_case(help));
-    let asks_for_help = is_help(subject) || own.text().trim_start().lines().next().is_some_and(is_help);
-    let help = asks_for_help.then(|| Item { source: Source::new(";help"), is_warrior: false, is_typed: true });
+            Item {
+                is_warrior: has_code(&source) || has_lost_code,
+                is_typed: true,
+                source,
+            }
+        });
+    let is_help = |text: &str| {
+        ["help", "koth help"]
+            .iter()
+            .any(|help| text.trim().eq_ignore_ascii_case(help))
+    };
+    let asks_for_help =
+        is_help(subject) || own.text().trim_start().lines().next().is_some_and(is_help);
+    let help = asks_for_help.then(|| Item {
+        source: Source::new(";help"),
+        is_warrior: false,
+        is_typed: true,
+    });
     let mut items: Vec<Item> = help.into_iter().chain(typed).collect();
-    items.extend(files.into_iter().map(|source| Item { source, is_warrior: true, is_typed: false }));
+    items.extend(files.into_iter().map(|source| Item {
+        source,
+        is_warrior: true,
+        is_typed: false,
+    }));
     items
 }

@@ -2,15 +2,15 @@
 //!
 //! In: `routes` take a raw message from each provider, `message` reads its headers, `body` and `attachments` find its
 //! texts, `extract` finds the warriors in those, and `orders` carries them out. Out: `report` words a letter, and
-//! `courier` sends it by a `transport`.
+//! `mail_sender` sends it by a `transport`.
 
 mod attachments;
 mod body;
-mod courier;
 mod doubt;
 mod extract;
 mod html;
 mod limits;
+mod mail_sender;
 mod message;
 mod orders;
 mod prose;
@@ -19,6 +19,6 @@ mod routes;
 mod transport;
 mod wrapping;
 
-pub use courier::Courier;
+pub use mail_sender::MailSender;
 pub use message::{Message, has_return_path};
 pub use routes::{ENVELOPE_HEADER, MAX_MAIL_BYTES, router};

@@ -6,9 +6,9 @@ use super::limits::{MAX_LINES, MAX_PARTS};
 use super::message::{Flaw, Item, Message};
 use super::report;
 use super::wrapping::broken_line;
-use crate::hill::Named;
-use crate::redcode::{Diagnostics, Directives, PASSWORD_SPELLING};
 use crate::service::{Delivery, Error, Result, Service, Submission, Viewer};
+use corehill_core::hill::WarriorRef;
+use corehill_core::redcode::{Diagnostics, Directives, PASSWORD_SPELLING};
 
 const MAX_ITEMS: usize = 20;
 /// Any further diagnostics take one line each.
@@ -38,7 +38,10 @@ impl Order {
         let Self { item, own, beside } = self;
         Submission {
             hill: own.key.clone().or(beside.key.clone()),
-            author: beside.author.clone().filter(|author| own.author.is_none() && !author.is_empty()),
+            author: beside
+                .author
+                .clone()
+                .filter(|author| own.author.is_none() && !author.is_empty()),
             password: beside.password.clone().filter(|_| own.password.is_none()),
             is_public: own.show_source.is_none() && beside.show_source == Some(true),
             is_test: beside.is_test,
@@ -50,8 +53,16 @@ impl Order {
 
 /// When this succeeds, the message is on disk or has been before.
 pub async fn receive(service: &Service, message: Message) -> Result<()> {
-    let Message { envelope, items, has_redcode, unread_files, flaw } = message;
-    let Some(mut delivery) = service.deliver(envelope).await? else { return Ok(()) };
+    let Message {
+        envelope,
+        items,
+        has_redcode,
+        unread_files,
+        flaw,
+    } = message;
+    let Some(mut delivery) = service.mail.inbox.begin_delivery(envelope).await? else {
+        return Ok(());
+    };
     let warriors = items.iter().filter(|item| item.is_warrior).count();
     if matches!(flaw, Some(Flaw::TooLong)) || warriors > MAX_ITEMS || items.len() > 2 * MAX_ITEMS {
         let refusal = format!(
@@ -60,21 +71,33 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         return delivery.commit(|_| Some(refusal)).await;
     }
     if let Some(Flaw::Wrapped(line)) = flaw {
-        let refusal = format!("Nothing was done, since what you meant is in doubt.\n{}", wrapped(line));
+        let refusal = format!(
+            "Nothing was done, since what you meant is in doubt.\n{}",
+            wrapped(line)
+        );
         return delivery.commit(|_| Some(refusal)).await;
     }
     let orders = orders_of(service, items, !unread_files.is_empty());
-    if let Some((author, password)) = orders.iter().map(Order::directives).find_map(|own| own.author.zip(own.password))
+    if let Some((author, password)) = orders
+        .iter()
+        .map(Order::directives)
+        .find_map(|own| own.author.zip(own.password))
     {
         delivery.identify(&author, &password).await?;
     }
     let mut answer = Vec::new();
     for order in &orders {
-        answer.extend(carry_out(&mut delivery, order).await?);
+        answer.extend(carry_out(service, &mut delivery, order).await?);
     }
     if let Some(Order { own, .. }) = orders.iter().find(|order| order.own.status.is_some()) {
-        let key = [&own.status, &own.key].into_iter().flatten().find(|key| !key.is_empty());
-        answer.push(told(report::status(service, key.map(String::as_str)).await, "There is no status")?);
+        let key = [&own.status, &own.key]
+            .into_iter()
+            .flatten()
+            .find(|key| !key.is_empty());
+        answer.push(text_or_refusal(
+            report::status(service, key.map(String::as_str)).await,
+            "There is no status",
+        )?);
     }
     if !unread_files.is_empty() {
         answer.push(not_read(&unread_files));
@@ -86,8 +109,12 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         answer.extend([NOTHING_FOUND.to_owned(), report::help(service)]);
     }
     tracing::info!(warriors, has_answer = !answer.is_empty(), "a mail came");
-    let reply = |refused: Vec<(Named, Error)>| {
-        answer.extend(refused.iter().map(|(warrior, error)| format!("{} was not entered. {error}", warrior.name)));
+    let reply = |refused: Vec<(WarriorRef, Error)>| {
+        answer.extend(
+            refused
+                .iter()
+                .map(|(warrior, error)| format!("{} was not entered. {error}", warrior.name)),
+        );
         (!answer.is_empty()).then(|| answer.iter().map(|part| part.trim_end()).join("\n\n"))
     };
     delivery.commit(reply).await
@@ -95,9 +122,14 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
 
 /// Commands on their own speak for the warriors beside them. What cannot be taken back goes to one at most.
 fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec<Order> {
-    let order = |item: Item| Order { own: Directives::read(&item.source), beside: Directives::default(), item };
+    let order = |item: Item| Order {
+        own: Directives::read(&item.source),
+        beside: Directives::default(),
+        item,
+    };
     let mut orders: Vec<Order> = items.into_iter().map(order).collect();
-    let (warriors, commands): (Vec<usize>, Vec<usize>) = (0..orders.len()).partition(|&at| orders[at].item.is_warrior);
+    let (warriors, commands): (Vec<usize>, Vec<usize>) =
+        (0..orders.len()).partition(|&at| orders[at].item.is_warrior);
     // Lines above the first `;redcode` line may well belong with those below it.
     for (&upper, &lower) in commands.iter().tuple_windows() {
         if lower == upper + 1
@@ -110,7 +142,13 @@ fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec
     }
     let hill = |key: Option<&String>| {
         let key = key.filter(|key| !key.is_empty())?;
-        Some(service.ring(key).map_or(key, |ring| &ring.key).clone())
+        Some(
+            service
+                .hills
+                .find(key)
+                .map_or(key, |served| &served.key)
+                .clone(),
+        )
     };
     for command in commands {
         let directives = orders[command].directives();
@@ -124,9 +162,13 @@ fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec
             beside.show_source = beside.show_source.or(directives.show_source);
         }
         let is_on_its_hill = |Order { own, beside, .. }: &Order| {
-            directives.key.is_none() || hill(own.key.as_ref().or(beside.key.as_ref())) == hill(directives.key.as_ref())
+            directives.key.is_none()
+                || hill(own.key.as_ref().or(beside.key.as_ref())) == hill(directives.key.as_ref())
         };
-        if let Some(&first) = warriors.iter().find(|&&warrior| is_on_its_hill(&orders[warrior])) {
+        if let Some(&first) = warriors
+            .iter()
+            .find(|&&warrior| is_on_its_hill(&orders[warrior]))
+        {
             orders[command].own.kills.clear();
             orders[first].beside.kills.extend(directives.kills);
         }
@@ -135,28 +177,42 @@ fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec
 }
 
 /// Gives what is to be said at once.
-async fn carry_out(delivery: &mut Delivery<'_>, order: &Order) -> Result<Vec<String>> {
+async fn carry_out(
+    service: &Service,
+    delivery: &mut Delivery<'_>,
+    order: &Order,
+) -> Result<Vec<String>> {
     let directives = order.directives();
     let mut said = Vec::new();
     if order.item.is_warrior {
-        said.extend(warrior(delivery, order, &directives).await?);
+        said.extend(warrior(service, delivery, order, &directives).await?);
     } else {
         // Junk mail speaks of passwords too, and names no author or hill.
-        if order.own.has_misspelt_password && (directives.author.is_some() || directives.key.is_some()) {
+        if order.own.has_misspelt_password
+            && (directives.author.is_some() || directives.key.is_some())
+        {
             said.push(misspelt_password());
         }
         if !directives.kills.is_empty() {
-            said.push(told(kill(delivery, &directives).await, "Nothing was killed")?);
+            said.push(text_or_refusal(
+                kill(delivery, &directives).await,
+                "Nothing was killed",
+            )?);
         }
     }
     if directives.new_password.is_some() {
-        said.push(told(change_password(delivery, &directives).await, "The password is unchanged")?);
+        said.push(text_or_refusal(
+            change_password(delivery, &directives).await,
+            "The password is unchanged",
+        )?);
     }
     Ok(said)
 }
 
 fn wrapped(line: usize) -> String {
-    format!("Your mail program seems to have wrapped line {line}. Send the warrior as an attachment instead.")
+    format!(
+        "Your mail program seems to have wrapped line {line}. Send the warrior as an attachment instead."
+    )
 }
 
 fn not_read(files: &[String]) -> String {
@@ -172,11 +228,13 @@ fn not_read(files: &[String]) -> String {
 }
 
 fn misspelt_password() -> String {
-    format!("A line seems to hold a password, and is not read as one. {PASSWORD_SPELLING} `;newpasswd` changes it.")
+    format!(
+        "A line seems to hold a password, and is not read as one. {PASSWORD_SPELLING} `;newpasswd` changes it."
+    )
 }
 
 /// A refusal is for the sender to read. A failure of ours is for the mail server, which will try again.
-fn told(outcome: Result<String>, refusal: &str) -> Result<String> {
+fn text_or_refusal(outcome: Result<String>, refusal: &str) -> Result<String> {
     match outcome {
         Err(error) if !matches!(error, Error::Unavailable(_)) => Ok(format!("{refusal}. {error}")),
         outcome => outcome,
@@ -195,34 +253,59 @@ fn remarks(item: &Item, diagnostics: &Diagnostics) -> String {
     let (quoted, further) = diagnostics.0.split_at(diagnostics.0.len().min(MAX_QUOTED));
     text += &Diagnostics(quoted.to_vec()).render(&item.source);
     for diagnostic in further {
-        text += &format!("{}: {diagnostic}\n", diagnostic.severity.to_string().to_lowercase());
+        text += &format!(
+            "{}: {diagnostic}\n",
+            diagnostic.severity.to_string().to_lowercase()
+        );
     }
     text
 }
 
 /// Gives what is to be said at once. A warrior that is entered is answered with its verdict.
-async fn warrior(delivery: &mut Delivery<'_>, order: &Order, directives: &Directives) -> Result<Option<String>> {
+async fn warrior(
+    service: &Service,
+    delivery: &mut Delivery<'_>,
+    order: &Order,
+    directives: &Directives,
+) -> Result<Option<String>> {
     let outcome = if order.beside.has_misspelt_password && directives.password.is_none() {
         Err(Error::Invalid(misspelt_password()))
     } else if directives.assemble_only {
-        check(delivery, order).await
+        check(service, delivery, order).await
     } else {
         let remark = |warnings: &Diagnostics| remarks(&order.item, warnings);
-        delivery.enter(order.submission(), directives.interest, remark).await.map(|()| String::new())
+        delivery
+            .enter(order.submission(), directives.notice_level, remark)
+            .await
+            .map(|()| String::new())
     };
-    let refusal = format!("{:.80} was not entered", directives.name.as_deref().unwrap_or("Your warrior"));
+    let refusal = format!(
+        "{:.80} was not entered",
+        directives.name.as_deref().unwrap_or("Your warrior")
+    );
     let said = match outcome {
         Err(Error::Assembly(errors)) => {
-            format!("{refusal}: it does not assemble.\n\n{}", remarks(&order.item, &errors))
+            format!(
+                "{refusal}: it does not assemble.\n\n{}",
+                remarks(&order.item, &errors)
+            )
         }
-        outcome => told(outcome, &refusal)?,
+        outcome => text_or_refusal(outcome, &refusal)?,
     };
     Ok(Some(said).filter(|said| !said.is_empty()))
 }
 
-async fn check(delivery: &Delivery<'_>, order: &Order) -> Result<String> {
-    let checked = delivery.check(order.submission()).await?;
-    Ok(format!("{} It was not entered.\n\n{}", checked.summary(), remarks(&order.item, &checked.warnings)))
+async fn check(service: &Service, delivery: &Delivery<'_>, order: &Order) -> Result<String> {
+    let checked = service
+        .study
+        .checks
+        .check(order.submission(), delivery.sender())
+        .await?;
+    Ok(format!(
+        "{} It was not entered.\n\n{}",
+        checked.summary(),
+        remarks(&order.item, &checked.warnings)
+    ))
 }
 
 /// For a command that changes something.
@@ -231,18 +314,25 @@ async fn authenticate(delivery: &mut Delivery<'_>, directives: &Directives) -> R
         return Err(Error::Invalid("A test changes nothing.".into()));
     }
     let (Some(author), Some(password)) = (&directives.author, &directives.password) else {
-        return Err(Error::Unauthorized("That needs your ;author and ;password lines.".into()));
+        return Err(Error::Unauthorized(
+            "That needs your ;author and ;password lines.".into(),
+        ));
     };
     delivery.authenticate(author, password).await
 }
 
 async fn kill(delivery: &mut Delivery<'_>, directives: &Directives) -> Result<String> {
     let viewer = authenticate(delivery, directives).await?;
-    let killed = delivery.kill(&viewer, directives.key.as_deref(), &directives.kills).await?;
+    let killed = delivery
+        .kill(&viewer, directives.key.as_deref(), &directives.kills)
+        .await?;
     if killed.is_empty() {
         return Err(Error::NotFound("warrior of yours on that hill"));
     }
-    Ok(format!("Killed: {}.", killed.iter().map(|warrior| &warrior.name).join(", ")))
+    Ok(format!(
+        "Killed: {}.",
+        killed.iter().map(|warrior| &warrior.name).join(", ")
+    ))
 }
 
 async fn change_password(delivery: &mut Delivery<'_>, directives: &Directives) -> Result<String> {

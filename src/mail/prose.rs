@@ -4,18 +4,21 @@ use std::collections::HashSet;
 
 use strum::VariantArray;
 
-use crate::redcode::{Keyword, Line, Mode, Opcode, Pseudo, could_be_operands, is_word_part, leading_keyword};
+use corehill_core::redcode::{
+    Keyword, Line, Mode, Opcode, Pseudo, could_be_operands, is_word_part, leading_keyword,
+};
 
 /// Many are one slip away from an opcode, and a date looks like two operands.
 const CALENDAR: [&str; 19] = [
-    "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mon", "tue", "wed", "thu",
-    "fri", "sat", "sun",
+    "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mon",
+    "tue", "wed", "thu", "fri", "sat", "sun",
 ];
 /// An opcode stands within so many pieces of a line, after any labels.
 const OPCODE_PLACES: usize = 3;
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !is_word_part(c)).filter(|word| !word.is_empty())
+    text.split(|c: char| !is_word_part(c))
+        .filter(|word| !word.is_empty())
 }
 
 /// Whether a line has an opcode or a pseudo-opcode where Redcode has them.
@@ -25,7 +28,12 @@ pub fn has_keyword(line: &Line) -> bool {
         let keyword = leading_keyword(pieces[at]);
         // FOR is left out: it is common in prose, and a real one has its ROF further down.
         let is_keyword = keyword.is_some_and(|keyword| keyword != Keyword::Pseudo(Pseudo::For));
-        is_keyword && if at == 0 { !starts_sentence(line) } else { could_be_operands(&pieces[at + 1..]) }
+        is_keyword
+            && if at == 0 {
+                !starts_sentence(line)
+            } else {
+                could_be_operands(&pieces[at + 1..])
+            }
     };
     (0..pieces.len().min(OPCODE_PLACES)).any(is_keyword_at)
 }
@@ -35,7 +43,9 @@ fn starts_sentence(line: &Line) -> bool {
     match line.pieces()[..] {
         [first, ..] if line.code().trim_start().starts_with(&format!("{first}:")) => true,
         [first, second, third, ..] => {
-            is_capitalised(first) && second.chars().all(char::is_alphabetic) && third.starts_with(char::is_alphabetic)
+            is_capitalised(first)
+                && second.chars().all(char::is_alphabetic)
+                && third.starts_with(char::is_alphabetic)
         }
         _ => false,
     }
@@ -48,7 +58,9 @@ fn is_capitalised(word: &str) -> bool {
 
 fn is_near_opcode(word: &str) -> bool {
     let word = word.to_ascii_uppercase();
-    Opcode::VARIANTS.iter().any(|opcode| strsim::osa_distance(&word, opcode.into()) <= 1)
+    Opcode::VARIANTS
+        .iter()
+        .any(|opcode| strsim::osa_distance(&word, opcode.into()) <= 1)
 }
 
 /// The words of a text's code. Operands are made of these, and prose is not.
@@ -56,30 +68,46 @@ pub struct Names<'a>(HashSet<&'a str>);
 
 impl<'a> Names<'a> {
     pub fn of(lines: &[Line<'a>]) -> Self {
-        let code_lines = lines.iter().rposition(has_keyword).map_or(0, |last| last + 1);
+        let code_lines = lines
+            .iter()
+            .rposition(has_keyword)
+            .map_or(0, |last| last + 1);
         let is_lone_label = |line: &Line| words(line.code()).count() == 1;
-        let with_names = lines[..code_lines].iter().filter(|line| has_keyword(line) || is_lone_label(line));
+        let with_names = lines[..code_lines]
+            .iter()
+            .filter(|line| has_keyword(line) || is_lone_label(line));
         Self(with_names.flat_map(|line| words(line.code())).collect())
     }
 
     /// Whether a line is meant as Redcode. In doubt it is: an error is better than a lost line.
     pub fn is_code(&self, line: &Line) -> bool {
         let pieces = line.pieces();
-        has_keyword(line) || (0..pieces.len().min(OPCODE_PLACES)).any(|at| self.is_mistyped_at(&pieces, at))
+        has_keyword(line)
+            || (0..pieces.len().min(OPCODE_PLACES)).any(|at| self.is_mistyped_at(&pieces, at))
     }
 
     fn is_mistyped_at(&self, pieces: &[&str], at: usize) -> bool {
-        let opcode = pieces[at].split('.').next().unwrap_or_default().to_ascii_lowercase();
-        let could_be_opcode = (2..=4).contains(&opcode.len()) && opcode.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let opcode = pieces[at]
+            .split('.')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        let could_be_opcode = (2..=4).contains(&opcode.len())
+            && opcode.bytes().all(|byte| byte.is_ascii_alphabetic());
         let is_written_as_prose = is_capitalised(pieces[at]) || opcode == "see";
         let is_date = is_written_as_prose && CALENDAR.iter().any(|name| opcode.starts_with(name));
         let operands = pieces[at + 1..].concat();
-        if !could_be_opcode || is_date || operands.is_empty() || !could_be_operands(&pieces[at + 1..]) {
+        if !could_be_opcode
+            || is_date
+            || operands.is_empty()
+            || !could_be_operands(&pieces[at + 1..])
+        {
             return false;
         }
         let has_two = operands.trim_end_matches(',').contains(',');
         let has_mode = operands.starts_with(|sign| Mode::from_symbol(sign).is_some());
-        let is_telephone = operands.len() > 7 && !has_two && !has_mode && !operands.contains(char::is_alphabetic);
+        let is_telephone =
+            operands.len() > 7 && !has_two && !has_mode && !operands.contains(char::is_alphabetic);
         let is_known = |word: &str| self.is_operand(word) || pieces[..at].contains(&word);
         let all_are_known = words(&operands).all(is_known);
         if is_near_opcode(&opcode) {

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::hill::Window;
-use crate::redcode::defuse;
-use crate::service::{Outcome, Outgoing, Result, Ring, Service};
+use crate::service::{OpponentResult, QueuedLetter, Result, ServedHill, Service};
+use corehill_core::redcode::replace_control_characters;
+use corehill_report::TableWindow;
 
 /// A reply to an address that nobody has confirmed should stay within a few kilobytes.
 const MAX_LINES: usize = 50;
@@ -26,67 +26,117 @@ Send a warrior in the body of a message, or as an attached file. Start it with
 ";
 
 pub fn help(service: &Service) -> String {
-    let hill = |ring: &Ring| {
-        let settings = ring.rules.settings();
+    let hill = |served: &ServedHill| {
+        let settings = served.rules.settings();
         format!(
             ";redcode-{:12} {}: core {}, length {}\n",
-            ring.key, ring.title, settings.core_size, settings.max_length
+            served.key, served.title, settings.core_size, settings.max_length
         )
     };
-    format!("{HELP}\n{}", service.rings().map(|ring| hill(ring)).collect::<String>())
+    format!(
+        "{HELP}\n{}",
+        service
+            .hills
+            .all()
+            .map(|served| hill(served))
+            .collect::<String>()
+    )
 }
 
-async fn table(ring: &Ring, lines: usize) -> String {
-    format!("{}\n\n{}\n", ring.title, ring.board().await.hill.classic_table(&Window { rows: 0..lines, ..Window::ALL }))
+async fn table(served: &ServedHill, lines: usize) -> String {
+    format!(
+        "{}\n\n{}\n",
+        served.title,
+        corehill_report::classic_table(
+            &served.snapshot().await.hill,
+            &TableWindow {
+                rows: 0..lines,
+                ..TableWindow::ALL
+            }
+        )
+    )
 }
 
 /// Of one hill, or the top of each.
 pub async fn status(service: &Service, key: Option<&str>) -> Result<String> {
     if let Some(key) = key {
-        return Ok(table(service.ring(key)?, MAX_LINES).await);
+        return Ok(table(service.hills.find(key)?, MAX_LINES).await);
     }
     let mut text = String::new();
-    for ring in service.rings() {
-        text += &table(ring, (MAX_LINES / service.rings().count()).max(3)).await;
+    for served in service.hills.all() {
+        text += &table(served, (MAX_LINES / service.hills.all().count()).max(3)).await;
     }
     Ok(text)
 }
 
-fn results(outcomes: &[Outcome]) -> String {
-    let line = |Outcome { warrior, cell, .. }: &Outcome| {
-        format!("{:>25.25} {:6} {:6} {:6}\n", warrior.name, cell.wins, cell.losses, cell.ties)
+fn results(outcomes: &[OpponentResult]) -> String {
+    let line = |OpponentResult {
+                    warrior,
+                    record: cell,
+                    ..
+                }: &OpponentResult| {
+        format!(
+            "{:>25.25} {:6} {:6} {:6}\n",
+            warrior.name, cell.wins, cell.losses, cell.ties
+        )
     };
     let lines: String = outcomes.iter().take(MAX_LINES).map(line).collect();
-    let more =
-        outcomes.get(MAX_LINES..).filter(|rest| !rest.is_empty()).map(|rest| format!("and {} more\n", rest.len()));
-    format!("{:>25}   Wins Losses   Ties\n{lines}{}\n", "", more.unwrap_or_default())
+    let more = outcomes
+        .get(MAX_LINES..)
+        .filter(|rest| !rest.is_empty())
+        .map(|rest| format!("and {} more\n", rest.len()));
+    format!(
+        "{:>25}   Wins Losses   Ties\n{lines}{}\n",
+        "",
+        more.unwrap_or_default()
+    )
 }
 
 /// A letter's subject and text. `url` is where the public finds the server.
-pub async fn word(service: &Service, outgoing: &Outgoing, url: &str) -> Result<(String, String)> {
+pub async fn word(
+    service: &Service,
+    outgoing: &QueuedLetter,
+    url: &str,
+) -> Result<(String, String)> {
     let letter = &outgoing.letter;
     let (mut subject, mut text) = ("corehill".to_owned(), String::new());
     if let Some(id) = letter.challenge {
-        let progress = service.progress(id, Duration::ZERO).await?;
+        let progress = service.challenges.progress(id, Duration::ZERO).await?;
         let challenge = &progress.challenge;
-        subject = format!("{}: {} challenge results", challenge.hill, challenge.warrior.name);
-        let verdict = challenge.summary().unwrap_or("The server could not finish the challenge.".into());
-        text = format!("{}{verdict}\n{url}/challenges/{id}\n\n", if challenge.is_test { "Only a test: " } else { "" });
+        subject = format!(
+            "{}: {} challenge results",
+            challenge.hill, challenge.warrior.name
+        );
+        let verdict = challenge
+            .summary()
+            .unwrap_or("The server could not finish the challenge.".into());
+        text = format!(
+            "{}{verdict}\n{url}/challenges/{id}\n\n",
+            if challenge.is_test {
+                "Only a test: "
+            } else {
+                ""
+            }
+        );
         if challenge.held_back.is_some() && !outgoing.is_confirmed {
             text += "All unconfirmed addresses count as one sender. Confirm yours by the link at the end.\n\n";
         }
-        text += &results(&progress.outcomes);
-        if let Some(ring) = service.home(&challenge.hill) {
-            text += &table(ring, MAX_LINES).await;
+        text += &results(&progress.results);
+        if let Some(served) = service.hills.by_key(&challenge.hill) {
+            text += &table(served, MAX_LINES).await;
         }
     }
     text += &letter.text;
     let link = format!("{url}/notices/{}", outgoing.token);
     match (letter.challenge, outgoing.is_confirmed) {
-        (None, _) => text += &format!("\n\n-- \n{url}/\nYour address's own link, for notices: {link}\n"),
+        (None, _) => {
+            text += &format!("\n\n-- \n{url}/\nYour address's own link, for notices: {link}\n")
+        }
         (Some(_), true) => text += &format!("\n-- \nTo stop notices of challenges: {link}\n"),
         (Some(_), false) => {
-            text += &format!("\n-- \nTo be told when your warriors are challenged or pushed off: {link}\n")
+            text += &format!(
+                "\n-- \nTo be told when your warriors are challenged or pushed off: {link}\n"
+            )
         }
     }
     match letter.thread.as_ref().map(|thread| thread.subject.trim()) {
@@ -94,5 +144,5 @@ pub async fn word(service: &Service, outgoing: &Outgoing, url: &str) -> Result<(
         Some(asked) if asked.to_lowercase().starts_with("re:") => asked.clone_into(&mut subject),
         Some(asked) => subject = format!("Re: {asked}"),
     }
-    Ok((subject, defuse(&text)))
+    Ok((subject, replace_control_characters(&text)))
 }

@@ -1,6 +1,6 @@
 //! Why a request was not carried out, in words for whoever made it.
 
-use crate::redcode::{Diagnostic, Diagnostics};
+use corehill_core::redcode::{Diagnostic, Diagnostics};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

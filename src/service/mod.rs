@@ -1,219 +1,178 @@
 //! What can be done. Every check of rights and limits is here, so that no interface can forget one.
+//!
+//! The service is made of parts that each own their state. A part uses only those declared above it.
+
+mod error;
+
+mod signals;
+
+mod text;
+
+mod threads;
+
+mod limits;
 
 mod accounts;
-mod archive;
-mod backup;
-mod board;
-mod config;
-mod error;
-mod folder;
-mod guesses;
-mod history;
-mod import;
-mod inbox;
-mod keeper;
-mod limits;
-mod lookalikes;
-mod lookup;
-mod outbox;
-mod passwords;
-mod pool;
-mod push_offs;
-mod referee;
-mod register;
-mod ring;
-mod sender;
-mod share;
-mod starters;
+
+mod hills;
+
+mod submissions;
+
+mod challenges;
+
 mod study;
-mod submission;
-mod submit;
-mod verify;
-mod viewer;
-mod what_if;
+
+mod warriors;
+
+mod mail;
+
+mod referee;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Context;
-use indexmap::IndexMap;
-use ipnet::IpNet;
-use itertools::Itertools;
-use tokio::sync::{Mutex, watch};
+use corehill_core::hill::{Fighter, LocalFighter};
 
-pub use accounts::SESSION_LIFE;
-pub use archive::{Archive, is_named_as_warrior, is_visible, may_be_warrior, path_in_zip, read_source, strategy_label};
-pub use board::Board;
-pub use config::{Config, HillConfig, MailConfig};
+pub(crate) use accounts::hash_password;
+pub use accounts::{Accounts, SESSION_LIFE, Viewer};
+pub use challenges::{Challenges, Progress};
 pub use error::{Error, Result};
-pub use folder::{Folder, create_private_folder};
-pub use history::Fame;
-pub use import::Imported;
-pub use inbox::{Delivery, Envelope};
-pub use keeper::Keeper;
-pub use lookalikes::Estimate;
-pub use lookup::{AuthorProfile, Profile, Progress, Standing};
-pub use ring::Ring;
-pub use sender::Sender;
-pub use share::Share;
-pub use starters::Starter;
-pub use study::{Bout, Round};
-pub use submission::{MAX_SUBMISSION_BYTES, Submission};
-pub use submit::{Accepted, Checked};
-pub use viewer::Viewer;
-pub use what_if::{Gone, SupposedHill, Supposition, WhatIf};
-
-use crate::hill::{Fighter, Local};
-use crate::store::Store;
-pub use crate::store::{
-    Challenge, Clock, Letter, Listed, Moment, Outcome, Outgoing, State, Thread, Time, Token, Turn, TurnKey,
+pub use hills::{HillSnapshot, Hills, ServedHill, Starter};
+pub use limits::{Sender, SharedLimit};
+pub use mail::{Delivery, Envelope, Mail, Outbox};
+pub use referee::Referee;
+pub use signals::Signals;
+pub use study::{
+    Checked, Estimate, Lookalike, PushedOffMember, StoredPairing, Study, WhatIf, WhatIfResult,
+    WhatIfRules,
 };
-use limits::Limits;
+pub use submissions::{Accepted, MAX_SUBMISSION_BYTES, Submission, Submissions};
+pub(crate) use submissions::{new_challenge, read_entry};
+pub use warriors::{AuthorProfile, Profile, Warriors};
 
+use crate::config::{Config, SiteConfig};
+pub use crate::store::{
+    ApiToken, Challenge, ChallengeState, HallOfFameEntry, HillCounters, Letter, OpponentResult,
+    QueuedLetter, Thread, Time, Turn, TurnKey, WarriorStatus, WarriorSummary,
+};
+use crate::store::{DataFolder, Lock, Store};
+
+/// The parts of a running server.
 pub struct Service {
-    /// Where the public finds the server, if the keeper has said.
-    pub url: Option<String>,
-    /// The proxies whose word on a client's address is taken.
-    pub proxies: Vec<IpNet>,
-    folder: Folder,
+    /// Names, passwords, sessions and API tokens.
+    pub accounts: Arc<Accounts>,
+    /// The hills as they stand, and their past.
+    pub hills: Arc<Hills>,
+    /// Puts warriors in the queue.
+    pub submissions: Arc<Submissions>,
+    /// Tells how far a challenge has come.
+    pub challenges: Challenges,
+    /// Checks, trials, replays, lookalikes and what-ifs.
+    pub study: Study,
+    /// What may be seen of a warrior, and what its author may do with it.
+    pub warriors: Warriors,
+    /// Acts on messages, and keeps the letters that wait to go.
+    pub mail: Mail,
+    /// Takes challenges off the queue and judges them.
+    pub referee: Arc<Referee>,
+    pub signals: Arc<Signals>,
+    pub site: SiteConfig,
+    data: OpenData,
+}
+
+struct OpenData {
+    folder: DataFolder,
     store: Store,
-    fighter: Arc<dyn Fighter>,
-    /// Rises whenever a hill's pages may have changed.
-    edition: AtomicU64,
-    is_stopping: watch::Sender<bool>,
-    rings: IndexMap<String, Arc<Ring>>,
-    limits: Limits,
-    what_ifs: what_if::Jobs,
-    large_board: history::LargeBoard,
-    labelled: Arc<[lookalikes::Labelled]>,
-    /// For work that nobody is waiting for.
-    idle_pool: Arc<rayon::ThreadPool>,
-    study_pool: Arc<rayon::ThreadPool>,
-    changes: watch::Sender<()>,
-    /// Held while a source is published or hidden, so that the store and the index agree.
-    publishing: Mutex<()>,
     /// Held for as long as this process may referee.
-    _lock: folder::Lock,
+    _lock: Lock,
 }
 
 impl Service {
-    /// Opens the data folder, creating whatever is missing. Nothing is judged until [`Service::referee`] runs.
+    /// Opens the data folder, creating whatever is missing. Nothing is judged until [`Referee::run`] is polled.
     pub async fn open(data: &Path, config: &Config) -> anyhow::Result<Arc<Self>> {
-        Self::open_with(data, config, Arc::new(Local)).await
+        Self::open_with(data, config, Arc::new(LocalFighter)).await
     }
 
-    pub async fn open_with(data: &Path, config: &Config, fighter: Arc<dyn Fighter>) -> anyhow::Result<Arc<Self>> {
-        let folder = Folder::create(data)?;
-        let lock = folder.lock()?.with_context(|| format!("another corehill is using {}", data.display()))?;
-        Self::start(folder, lock, config, fighter).await
+    pub async fn open_with(
+        data: &Path,
+        config: &Config,
+        fighter: Arc<dyn Fighter>,
+    ) -> anyhow::Result<Arc<Self>> {
+        let folder = DataFolder::create(data)?;
+        let lock = folder
+            .lock()?
+            .with_context(|| format!("another corehill is using {}", data.display()))?;
+        Self::open_locked(folder, lock, config, fighter).await
     }
 
-    async fn start(
-        folder: Folder,
-        lock: folder::Lock,
+    pub(crate) async fn open_locked(
+        folder: DataFolder,
+        lock: Lock,
         config: &Config,
         fighter: Arc<dyn Fighter>,
     ) -> anyhow::Result<Arc<Self>> {
         let store = folder.open().await?;
         // Before any hill is written to, so that a start that is refused changes none.
-        for hill in &config.hills {
-            let may_push_off = config.may_push_off.contains(&hill.key);
-            let checked = register::check(&store, hill, may_push_off).await;
-            checked.with_context(|| format!("cannot open the hill `{}`", hill.key))?;
-        }
+        hills::check_config(&store, config).await?;
         store.set_running(true).await?;
-        let mut rings = IndexMap::new();
-        for hill in &config.hills {
-            let ring =
-                Ring::open(&store, hill).await.with_context(|| format!("cannot open the hill `{}`", hill.key))?;
-            rings.insert(hill.key.clone(), Arc::new(ring));
-        }
-        let mut writing = store.write().await?;
-        writing.set_served(&Vec::from_iter(rings.keys())).await?;
-        writing.commit().await?;
-        Ok(Arc::new(Self {
-            url: config.url.clone(),
-            proxies: config.proxies.clone(),
-            folder,
+        submissions::queue_starters(&store, config).await?;
+
+        let signals = Arc::new(Signals::default());
+        let accounts = Arc::new(Accounts::new(&store));
+        let hills = Arc::new(Hills::open(&store, config, &signals).await?);
+        let submissions = Arc::new(Submissions::new(&store, &config.limits, &accounts, &hills));
+        let challenges = Challenges::new(&store, &hills, &signals);
+        let study = Study::new(&store, config, &hills, &submissions, &fighter)?;
+        let warriors = Warriors::new(&store, &hills, &study.lookalikes);
+        let mail = Mail::new(
+            &store,
+            &config.limits,
+            &accounts,
+            &hills,
+            &submissions,
+            &signals,
+        );
+        let referee = Arc::new(Referee::new(
+            &store,
+            &config.limits,
+            &hills,
+            &mail.outbox,
+            &signals,
             fighter,
-            edition: 0.into(),
-            is_stopping: watch::Sender::new(false),
-            store,
-            rings,
-            limits: Limits::new(&config.limits),
-            what_ifs: what_if::Jobs::new(),
-            large_board: Mutex::default(),
-            labelled: config.labelled.clone(),
-            idle_pool: pool::polite_pool(19)?.into(),
-            study_pool: pool::polite_pool(8)?.into(),
-            changes: watch::Sender::new(()),
-            publishing: Mutex::new(()),
-            _lock: lock,
+        ));
+        Ok(Arc::new(Self {
+            accounts,
+            hills,
+            submissions,
+            challenges,
+            study,
+            warriors,
+            mail,
+            referee,
+            signals,
+            site: config.site.clone(),
+            data: OpenData {
+                folder,
+                store,
+                _lock: lock,
+            },
         }))
     }
 
-    pub fn folder(&self) -> &Folder {
-        &self.folder
-    }
-
-    pub fn rings(&self) -> impl Iterator<Item = &Arc<Ring>> {
-        self.rings.values()
-    }
-
-    /// By its key, or else by an alias.
-    pub fn ring(&self, key: &str) -> Result<&Arc<Ring>> {
-        let by_alias = || self.rings().find(|ring| ring.aliases.iter().any(|alias| alias == key));
-        self.rings.get(key).or_else(by_alias).ok_or_else(|| Error::NoSuchHill { key: key.into(), known: self.keys() })
-    }
-
-    fn keys(&self) -> String {
-        self.rings.keys().join(", ")
-    }
-
-    /// The hill of something stored, if it is still served. An alias will not do: that hill may have other rules.
-    pub fn home(&self, key: &str) -> Option<&Arc<Ring>> {
-        self.rings.get(key)
-    }
-
-    /// The hill that a `;redcode` line's key names. With no key, the only hill if there is but one.
-    fn ring_for(&self, key: Option<&str>) -> Result<&Arc<Ring>> {
-        match key {
-            Some(key) if !key.is_empty() || self.ring(key).is_ok() => self.ring(key),
-            _ if self.rings.len() == 1 => Ok(&self.rings[0]),
-            _ => Err(Error::NoHillNamed { known: self.keys() }),
-        }
-    }
-
-    /// Ticks whenever a challenge is queued, started or judged, or a letter posted.
-    pub fn changes(&self) -> watch::Receiver<()> {
-        self.changes.subscribe()
+    pub fn folder(&self) -> &DataFolder {
+        &self.data.folder
     }
 
     pub async fn check_health(&self) -> Result<()> {
-        self.folder.check_room().map_err(Error::Unavailable)?;
-        Ok(self.store.ping().await?)
-    }
-
-    /// Pages about hills that were made under the same number are the same.
-    pub fn edition(&self) -> u64 {
-        self.edition.load(Ordering::SeqCst)
-    }
-
-    /// Asks the referees, and whoever waits for news, to finish.
-    pub fn stop(&self) {
-        self.is_stopping.send_replace(true);
-        self.changes.send_replace(());
-    }
-
-    pub async fn stopped(&self) {
-        drop(self.is_stopping.subscribe().wait_for(|&is_stopping| is_stopping).await);
+        self.data.folder.check_room().map_err(Error::Unavailable)?;
+        Ok(self.data.store.ping().await?)
     }
 
     pub async fn close(&self) {
-        if let Err(error) = self.store.set_running(false).await {
+        if let Err(error) = self.data.store.set_running(false).await {
             tracing::warn!(%error, "the database could not be marked as closed");
         }
-        self.store.close().await;
+        self.data.store.close().await;
     }
 }

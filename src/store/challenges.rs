@@ -1,19 +1,19 @@
 //! The queue, and the challenges that have left it.
 
-use serde::{Deserialize, Serialize};
+use corehill_core::hill::{AuthorId, Entrant, Verdict, WarriorNumber, WarriorRef};
+use corehill_core::redcode::{Code, Diagnostics, Source};
 use sqlx::types::Json;
-use sqlx::{FromRow, query, query_as, query_scalar};
+use sqlx::{Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
-use super::{Result, Store, Time, Writing};
-use crate::hill::{Entrant, Named, Owner, Verdict};
-use crate::redcode::{Code, Diagnostics, Source};
+use super::connection::{Store, Transaction};
+use super::hills::RuleSetId;
+use super::time::Time;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type, strum::Display, utoipa::ToSchema)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type, strum::Display)]
 #[sqlx(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum State {
+pub enum ChallengeState {
     Queued,
     /// Never stored: a challenge that was cut short is simply still queued.
     Running,
@@ -21,7 +21,7 @@ pub enum State {
     Failed,
 }
 
-impl State {
+impl ChallengeState {
     pub fn is_final(self) -> bool {
         matches!(self, Self::Done | Self::Failed)
     }
@@ -30,8 +30,8 @@ impl State {
 pub struct NewChallenge {
     pub id: Uuid,
     pub hill: String,
-    pub warrior: Named,
-    pub owner: Option<Owner>,
+    pub warrior: WarriorRef,
+    pub owner: Option<AuthorId>,
     pub code: Code,
     pub seed: u32,
     pub source: Source,
@@ -39,34 +39,32 @@ pub struct NewChallenge {
     pub url: Option<String>,
     pub is_public: bool,
     pub is_test: bool,
+    /// The prefixes of names that its `;kill` lines give.
     pub kills: Vec<String>,
     pub warnings: Diagnostics,
-    /// Marks an imported warrior.
-    pub digest: Option<Vec<u8>>,
-    /// A digest of whose share of the queue it uses.
+    /// Of an imported warrior's source. By this, an import that is run again knows what it has done.
+    pub import_digest: Option<Vec<u8>>,
+    /// A digest of the sender whose share of the queue it uses.
     pub sender: Option<String>,
 }
 
-#[derive(Debug, FromRow)]
+#[derive(Debug)]
 pub struct Challenge {
-    #[sqlx(rename = "challenge")]
     pub id: Uuid,
     pub hill: String,
-    pub state: State,
+    pub state: ChallengeState,
     pub is_test: bool,
     pub seed: u32,
-    pub number: i64,
-    #[sqlx(flatten)]
-    pub warrior: Named,
+    pub number: WarriorNumber,
+    pub warrior: WarriorRef,
     pub sent_at: Time,
-    #[sqlx(json(nullable))]
     pub verdict: Option<Verdict>,
     /// Why it was answered as a test, though it was not sent as one.
     pub held_back: Option<String>,
 }
 
 impl Challenge {
-    /// The verdict in words, after the reason why it changed nothing if it was held back.
+    /// The verdict in words. If the challenge was held back, the reason for that comes first.
     pub fn summary(&self) -> Option<String> {
         let verdict = self.verdict.as_ref()?;
         Some(match &self.held_back {
@@ -76,171 +74,283 @@ impl Challenge {
     }
 }
 
+struct ChallengeRow {
+    id: Uuid,
+    hill: String,
+    state: ChallengeState,
+    is_test: bool,
+    verdict: Option<Json<Verdict>>,
+    held_back: Option<String>,
+    seed: u32,
+    number: i64,
+    warrior_id: Uuid,
+    name: String,
+    author: String,
+    sent_at: Time,
+}
+
+impl From<ChallengeRow> for Challenge {
+    fn from(row: ChallengeRow) -> Self {
+        Self {
+            id: row.id,
+            hill: row.hill,
+            state: row.state,
+            is_test: row.is_test,
+            seed: row.seed,
+            number: WarriorNumber(row.number),
+            warrior: WarriorRef {
+                id: row.warrior_id,
+                name: row.name,
+                author: row.author,
+            },
+            sent_at: row.sent_at,
+            verdict: row.verdict.map(|json| json.0),
+            held_back: row.held_back,
+        }
+    }
+}
+
+/// A query for [`Challenge`]s, given all that follows its `FROM` clause. `c` is the challenge, and `w` its warrior.
+macro_rules! select_challenges {
+    ($rest:tt, $($argument:expr),* $(,)?) => {
+        query_as!(
+            ChallengeRow,
+            r#"SELECT c.id AS "id!: Uuid", c.hill AS "hill!", c.state AS "state!: ChallengeState",
+                   c.is_test AS "is_test!: bool", c.verdict AS "verdict?: Json<Verdict>", c.held_back,
+                   w.seed AS "seed!: u32", w.number AS "number!", w.id AS "warrior_id!: Uuid", w.name AS "name!",
+                   w.author AS "author!", w.sent_at AS "sent_at!: Time"
+               FROM challenges c JOIN warriors w ON w.number = c.warrior "# + $rest,
+            $($argument),*
+        )
+        .map(Challenge::from)
+    };
+}
+
 /// Whose tests a list of challenges shows.
 #[derive(Clone, Copy)]
-pub enum Tests {
-    Nobodys,
-    Of(Owner),
+pub enum VisibleTests {
+    None,
+    Of(AuthorId),
     All,
 }
 
 /// A challenge as its referee needs it.
-#[derive(FromRow)]
-pub struct Queued {
-    pub challenge: Uuid,
+pub struct QueuedChallenge {
+    pub id: Uuid,
     pub is_imported: bool,
-    #[sqlx(flatten)]
     pub entrant: Entrant,
     pub is_test: bool,
-    #[sqlx(json)]
+    /// The prefixes of names that its `;kill` lines give.
     pub kills: Vec<String>,
-}
-
-/// A query for [`Challenge`]s.
-macro_rules! challenges {
-    ($rest:literal) => {
-        query_as(concat!(
-            "SELECT c.id AS challenge, c.hill, c.state, c.is_test, c.verdict, c.held_back,
-                w.seed, w.number, w.id, w.name, w.author, w.sent_at
-             FROM challenges c JOIN warriors w ON w.number = c.warrior ",
-            $rest
-        ))
-    };
 }
 
 impl Store {
     pub async fn challenge(&self, id: Uuid) -> Result<Option<Challenge>> {
-        challenges!("WHERE c.id = ?").bind(id).fetch_optional(&self.readers).await
+        select_challenges!("WHERE c.id = ?", id)
+            .fetch_optional(&self.readers)
+            .await
     }
 
-    /// What the `;kill` lines of a warrior's challenge name.
-    pub async fn kills(&self, warrior: i64) -> Result<Vec<String>> {
-        let kills = query_scalar("SELECT kills FROM challenges WHERE warrior = ?").bind(warrior);
-        kills.fetch_one(&self.readers).await.map(|Json(kills)| kills)
+    /// The prefixes of names that a warrior's `;kill` lines give.
+    pub async fn kills(&self, warrior: WarriorNumber) -> Result<Vec<String>> {
+        query!(
+            r#"SELECT kills AS "kills: Json<Vec<String>>" FROM challenges WHERE warrior = ?"#,
+            warrior.0
+        )
+        .map(|row| row.kills.0)
+        .fetch_one(&self.readers)
+        .await
     }
 
-    pub async fn warnings(&self, warrior: i64) -> Result<Diagnostics> {
-        let warnings = query_scalar("SELECT warnings FROM challenges WHERE warrior = ?").bind(warrior);
-        warnings.fetch_one(&self.readers).await.map(|Json(warnings)| warnings)
+    pub async fn warnings(&self, warrior: WarriorNumber) -> Result<Diagnostics> {
+        query!(
+            r#"SELECT warnings AS "warnings: Json<Diagnostics>" FROM challenges WHERE warrior = ?"#,
+            warrior.0
+        )
+        .map(|row| row.warnings.0)
+        .fetch_one(&self.readers)
+        .await
     }
 
     /// The first challenges that wait for a hill.
-    pub async fn queue(&self, hill: &str, tests: Tests, limit: u32) -> Result<Vec<Challenge>> {
-        let owner = if let Tests::Of(owner) = tests { Some(owner.0) } else { None };
-        challenges!(
-            "WHERE c.hill = ? AND c.state = 'queued' AND (NOT c.is_test OR ? OR w.owner = ?) ORDER BY c.warrior LIMIT ?"
+    pub async fn queue(
+        &self,
+        hill: &str,
+        tests: VisibleTests,
+        limit: u32,
+    ) -> Result<Vec<Challenge>> {
+        let shows_all_tests = matches!(tests, VisibleTests::All);
+        let author_of_tests = match tests {
+            VisibleTests::Of(author) => Some(author.0),
+            VisibleTests::None | VisibleTests::All => None,
+        };
+        select_challenges!(
+            "WHERE c.hill = ? AND c.state = 'queued' AND (NOT c.is_test OR ? OR w.owner = ?) ORDER BY c.warrior LIMIT ?",
+            hill,
+            shows_all_tests,
+            author_of_tests,
+            limit,
         )
-        .bind(hill)
-        .bind(matches!(tests, Tests::All))
-        .bind(owner)
-        .bind(limit)
         .fetch_all(&self.readers)
         .await
     }
 
     /// The latest challenges that have been judged, newest first.
-    pub async fn judged(&self, limit: u32) -> Result<Vec<Challenge>> {
-        challenges!("WHERE c.state != 'queued' AND NOT c.is_test ORDER BY c.warrior DESC LIMIT ?")
-            .bind(limit)
-            .fetch_all(&self.readers)
-            .await
-    }
-
-    /// How many of a hill's challenges wait ahead of the warrior with this number.
-    pub async fn queued_before(&self, hill: &str, number: i64) -> Result<u32> {
-        query_scalar("SELECT count(*) FROM challenges WHERE hill = ? AND state = 'queued' AND warrior < ?")
-            .bind(hill)
-            .bind(number)
-            .fetch_one(&self.readers)
-            .await
-    }
-
-    pub async fn next_challenger(&self, hill: &str) -> Result<Option<Queued>> {
-        query_as(
-            "SELECT w.*, c.id AS challenge, w.digest IS NOT NULL AS is_imported, c.is_test, c.kills
-             FROM challenges c JOIN warriors w ON w.number = c.warrior
-             WHERE c.hill = ? AND c.state = 'queued' ORDER BY c.warrior LIMIT 1",
+    pub async fn recently_judged(&self, limit: u32) -> Result<Vec<Challenge>> {
+        select_challenges!(
+            "WHERE c.state != 'queued' AND NOT c.is_test ORDER BY c.warrior DESC LIMIT ?",
+            limit
         )
-        .bind(hill)
-        .fetch_optional(&self.readers)
+        .fetch_all(&self.readers)
         .await
+    }
+
+    /// How many challenges wait for a hill.
+    pub async fn queue_length(&self, hill: &str) -> Result<u32> {
+        self.queued_before(hill, WarriorNumber(i64::MAX)).await
+    }
+
+    /// How many of a hill's challenges wait ahead of this warrior's.
+    pub async fn queued_before(&self, hill: &str, warrior: WarriorNumber) -> Result<u32> {
+        query_scalar!(
+            r#"SELECT count(*) AS "count!: u32" FROM challenges WHERE hill = ? AND state = 'queued' AND warrior < ?"#,
+            hill,
+            warrior.0,
+        )
+        .fetch_one(&self.readers)
+        .await
+    }
+
+    /// The challenge that has waited longest for a hill.
+    pub async fn next_challenge(&self, hill: &str) -> Result<Option<QueuedChallenge>> {
+        let row = query!(
+            r#"SELECT c.id AS "id: Uuid", c.warrior AS "warrior!", c.is_test AS "is_test: bool",
+                   c.kills AS "kills: Json<Vec<String>>", w.digest
+               FROM challenges c JOIN warriors w ON w.number = c.warrior
+               WHERE c.hill = ? AND c.state = 'queued' ORDER BY c.warrior LIMIT 1"#,
+            hill,
+        )
+        .fetch_optional(&self.readers)
+        .await?;
+        let Some(row) = row else { return Ok(None) };
+        Ok(Some(QueuedChallenge {
+            id: row.id,
+            is_imported: row.digest.is_some(),
+            entrant: self.entrant(WarriorNumber(row.warrior)).await?,
+            is_test: row.is_test,
+            kills: row.kills.0,
+        }))
     }
 }
 
-impl Writing {
+impl Transaction {
     pub async fn has_challenge(&mut self, id: Uuid) -> Result<bool> {
-        query_scalar("SELECT EXISTS (SELECT 1 FROM challenges WHERE id = ?)").bind(id).fetch_one(&mut *self.0).await
-    }
-
-    /// Makes a challenge a test.
-    pub async fn hold_back(&mut self, warrior: i64, reason: &str) -> Result<()> {
-        let hold = query("UPDATE challenges SET is_test = true, held_back = ? WHERE warrior = ?");
-        hold.bind(reason).bind(warrior).execute(&mut *self.0).await.map(drop)
-    }
-
-    pub async fn queued(&mut self) -> Result<u32> {
-        query_scalar(
-            "SELECT count(*) FROM hills CROSS JOIN challenges ON hill = key WHERE is_served AND state = 'queued'",
+        query_scalar!(
+            r#"SELECT EXISTS (SELECT 1 FROM challenges WHERE id = ?) AS "found!: bool""#,
+            id
         )
-        .fetch_one(&mut *self.0)
+        .fetch_one(self.connection())
         .await
     }
 
-    pub async fn queued_by(&mut self, sender: &str) -> Result<u32> {
-        query_scalar("SELECT count(*) FROM challenges JOIN hills ON key = hill WHERE sender = ? AND is_served")
-            .bind(sender)
-            .fetch_one(&mut *self.0)
-            .await
+    /// Turns a challenge into a test, and notes why.
+    pub async fn hold_back(&mut self, warrior: WarriorNumber, reason: &str) -> Result<()> {
+        query!(
+            "UPDATE challenges SET is_test = true, held_back = ? WHERE warrior = ?",
+            reason,
+            warrior.0
+        )
+        .execute(self.connection())
+        .await?;
+        Ok(())
     }
 
-    /// Gives the warrior's number.
-    pub async fn enqueue(&mut self, new: &NewChallenge) -> Result<i64> {
-        let number = query(
-            "INSERT INTO warriors (id, hill, name, author, owner, is_public, sent_at, seed, digest, url, strategy, code, source)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    /// How many challenges wait for all the hills that are being served.
+    pub async fn count_queued(&mut self) -> Result<u32> {
+        query_scalar!(
+            r#"SELECT count(*) AS "count!: u32" FROM hills CROSS JOIN challenges ON hill = key
+               WHERE is_served AND state = 'queued'"#
         )
-        .bind(new.warrior.id)
-        .bind(&new.hill)
-        .bind(&new.warrior.name)
-        .bind(&new.warrior.author)
-        .bind(new.owner.map(|owner| owner.0))
-        .bind(new.is_public)
-        .bind(Time::now())
-        .bind(new.seed)
-        .bind(&new.digest)
-        .bind(&new.url)
-        .bind(&new.strategy)
-        .bind(Json(&new.code))
-        .bind(new.source.text())
-        .execute(&mut *self.0)
-        .await?
-        .last_insert_rowid();
-        query(
+        .fetch_one(self.connection())
+        .await
+    }
+
+    /// How many of those came from the sender with this digest.
+    pub async fn count_queued_by(&mut self, sender: &str) -> Result<u32> {
+        query_scalar!(
+            r#"SELECT count(*) AS "count!: u32" FROM challenges JOIN hills ON key = hill
+               WHERE sender = ? AND is_served"#,
+            sender,
+        )
+        .fetch_one(self.connection())
+        .await
+    }
+
+    /// Stores a warrior, and puts its challenge at the end of the queue.
+    pub async fn enqueue(&mut self, new: &NewChallenge) -> Result<WarriorNumber> {
+        let inserted = query!(
+            "INSERT INTO warriors
+                 (id, hill, name, author, owner, is_public, sent_at, seed, digest, url, strategy, code, source)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            new.warrior.id,
+            new.hill,
+            new.warrior.name,
+            new.warrior.author,
+            new.owner.map(|owner| owner.0),
+            new.is_public,
+            Time::now(),
+            new.seed,
+            new.import_digest,
+            new.url,
+            new.strategy,
+            Json(&new.code),
+            new.source.text(),
+        )
+        .execute(self.connection())
+        .await?;
+        let number = inserted.last_insert_rowid();
+        query!(
             "INSERT INTO challenges (warrior, id, hill, state, is_test, sender, kills, warnings)
              VALUES (?, ?, ?, 'queued', ?, ?, ?, ?)",
+            number,
+            new.id,
+            new.hill,
+            new.is_test,
+            new.sender,
+            Json(&new.kills),
+            Json(&new.warnings),
         )
-        .bind(number)
-        .bind(new.id)
-        .bind(&new.hill)
-        .bind(new.is_test)
-        .bind(&new.sender)
-        .bind(Json(&new.kills))
-        .bind(Json(&new.warnings))
-        .execute(&mut *self.0)
+        .execute(self.connection())
         .await?;
-        Ok(number)
+        Ok(WarriorNumber(number))
     }
 
-    /// Takes a challenge off the queue: done if it has a verdict, and failed if not.
-    pub async fn settle(&mut self, warrior: i64, rule_set: i64, verdict: Option<&Verdict>) -> Result<()> {
-        // Finding no row is an error, so that nothing can be judged twice.
-        query("UPDATE challenges SET state = ?, verdict = ?, rule_set = ?, sender = NULL WHERE warrior = ? AND state = 'queued' RETURNING 1")
-            .bind(if verdict.is_some() { State::Done } else { State::Failed })
-            .bind(verdict.map(Json))
-            .bind(rule_set)
-            .bind(warrior)
-            .fetch_one(&mut *self.0)
-            .await
-            .map(drop)
+    /// Takes a challenge off the queue. It is done if it has a verdict, and has failed if not.
+    pub async fn finish_challenge(
+        &mut self,
+        warrior: WarriorNumber,
+        rule_set: RuleSetId,
+        verdict: Option<&Verdict>,
+    ) -> Result<()> {
+        let state = if verdict.is_some() {
+            ChallengeState::Done
+        } else {
+            ChallengeState::Failed
+        };
+        let updated = query!(
+            "UPDATE challenges SET state = ?, verdict = ?, rule_set = ?, sender = NULL
+             WHERE warrior = ? AND state = 'queued'",
+            state,
+            verdict.map(Json),
+            rule_set.0,
+            warrior.0,
+        )
+        .execute(self.connection())
+        .await?;
+        // So that nothing can be judged twice.
+        if updated.rows_affected() == 0 {
+            return Err(sqlx::Error::RowNotFound);
+        }
+        Ok(())
     }
 }

@@ -1,27 +1,38 @@
 //! A database file, looked at without being changed or brought up to date.
+//!
+//! It may be of any format, so these queries cannot be checked against today's tables.
 
 use std::path::Path;
 
-use sqlx::{ConnectOptions, SqliteConnection, query, query_scalar};
+use sqlx::{ConnectOptions, Result, SqliteConnection, query, query_scalar};
 
-use super::{MIGRATIONS, Result, connect_options};
+use super::connection::{MIGRATIONS, connect_options};
 
 pub struct DatabaseFile(SqliteConnection);
 
 impl DatabaseFile {
     /// What is in a `-wal` file beside it counts as part of it.
     pub async fn open(path: &Path) -> Result<Self> {
-        connect_options(path).read_only(true).connect().await.map(Self)
+        connect_options(path)
+            .read_only(true)
+            .connect()
+            .await
+            .map(Self)
     }
 
     /// Writes all of it, as it is at one moment, to a file that is empty or not there.
     pub async fn copy_to(&mut self, file: &str) -> Result<()> {
-        query("VACUUM INTO ?").bind(file).execute(&mut self.0).await.map(drop)
+        query("VACUUM INTO ?")
+            .bind(file)
+            .execute(&mut self.0)
+            .await
+            .map(drop)
     }
 
     /// Checks that it is one of our databases, and undamaged.
     pub async fn check(&mut self) -> anyhow::Result<()> {
-        let finding = query_scalar("SELECT (SELECT * FROM pragma_integrity_check), count(*) FROM hills");
+        let finding =
+            query_scalar("SELECT (SELECT * FROM pragma_integrity_check), count(*) FROM hills");
         let finding: String = finding.fetch_one(&mut self.0).await?;
         anyhow::ensure!(finding == "ok", finding);
         Ok(())
@@ -32,13 +43,17 @@ impl DatabaseFile {
         if !self.has_table("_sqlx_migrations").await? {
             return Ok(false);
         }
-        let applied: i64 = query_scalar("SELECT count(*) FROM _sqlx_migrations").fetch_one(&mut self.0).await?;
+        let applied: i64 = query_scalar("SELECT count(*) FROM _sqlx_migrations")
+            .fetch_one(&mut self.0)
+            .await?;
         Ok(applied < MIGRATIONS.iter().count() as i64)
     }
 
     /// Whether a server may have been writing to it, and so had its latest changes in a `-wal` file.
     pub async fn needs_its_log(&mut self) -> Result<bool> {
-        let journal: String = query_scalar("PRAGMA journal_mode").fetch_one(&mut self.0).await?;
+        let journal: String = query_scalar("PRAGMA journal_mode")
+            .fetch_one(&mut self.0)
+            .await?;
         if journal != "wal" {
             return Ok(false);
         }
@@ -46,7 +61,9 @@ impl DatabaseFile {
         if !self.has_table("server").await? {
             return Ok(true);
         }
-        query_scalar("SELECT EXISTS (SELECT 1 FROM server WHERE is_running)").fetch_one(&mut self.0).await
+        query_scalar("SELECT EXISTS (SELECT 1 FROM server WHERE is_running)")
+            .fetch_one(&mut self.0)
+            .await
     }
 
     async fn has_table(&mut self, name: &str) -> Result<bool> {

@@ -1,41 +1,53 @@
-//! The turns of a hill, and who was a member when.
+//! The turns of a hill.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
+use corehill_core::hill::{
+    AuthorId, Departure, Entrant, Hill, Rank, Verdict, WarriorNumber, WarriorRef,
+};
+use corehill_core::redcode::Code;
+use corehill_report::pictures::TurnSummary;
 use sqlx::types::Json;
-use sqlx::{FromRow, Row, query, query_as, query_scalar};
+use sqlx::{Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
-use super::{Result, Store, Time, Writing};
-use crate::hill::{Departure, Entrant, Hill, Member, Named, Owner, Reason, Verdict};
+use super::connection::{Store, Transaction};
+use super::hills::RuleSetId;
+use super::time::Time;
 
-/// Warriors by number, best first, each with its percent score.
-type Ranking = Json<Vec<(i64, f64)>>;
+/// The members after a turn, best first: each warrior's number, and its score for each 100 rounds.
+type StoredRanking = Json<Vec<(i64, f64)>>;
 
 /// How far a hill has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRow)]
-pub struct Clock {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HillCounters {
     /// Its challenges and withdrawals so far.
     pub turn: u32,
     /// Its successful challenges so far.
     pub age: u32,
 }
 
-/// A challenge, or else a withdrawal.
-#[derive(Debug, FromRow, serde::Serialize, utoipa::ToSchema)]
+/// One change to a hill: a challenge, or else a withdrawal, in which members only leave.
+#[derive(Debug)]
 pub struct Turn {
     pub turn: u32,
     pub at: Time,
     pub challenge: Option<Uuid>,
-    #[serde(skip)]
-    pub challenger: Option<i64>,
-    #[serde(skip)]
-    pub rule_set: i64,
-    #[sqlx(json(nullable))]
+    pub challenger: Option<WarriorNumber>,
+    pub rule_set: RuleSetId,
     pub verdict: Option<Verdict>,
-    #[sqlx(json)]
     pub departures: Vec<Departure>,
+}
+
+/// A turn that is to be stored.
+pub struct NewTurn<'a> {
+    pub key: &'a str,
+    pub rule_set: RuleSetId,
+    /// As the turn leaves it.
+    pub hill: &'a Hill,
+    pub counters: HillCounters,
+    pub challenger: Option<WarriorNumber>,
+    pub departures: &'a [Departure],
 }
 
 /// What turns can be sorted by.
@@ -49,245 +61,263 @@ pub enum TurnKey {
     Went,
 }
 
-/// `;kill` lines that came with no warrior.
+/// `;kill` lines that were mailed with no warrior.
 pub struct LoneKill {
     pub after_turn: u32,
-    pub owner: Owner,
-    pub starts: Vec<String>,
-}
-
-/// A warrior that has gone, and the age that it reached.
-#[derive(FromRow)]
-pub struct Famous {
-    #[sqlx(flatten)]
-    pub named: Named,
-    pub final_age: u64,
-}
-
-/// A hill after a turn at which it had members.
-#[derive(FromRow)]
-pub struct Moment {
-    pub turn: u32,
-    pub diversity: f64,
-    #[sqlx(flatten)]
-    pub king: Named,
+    pub owner: AuthorId,
+    pub prefixes: Vec<String>,
 }
 
 /// A warrior that has challenged a hill.
-#[derive(FromRow)]
-pub struct Challenger {
-    #[sqlx(flatten)]
+pub struct PastChallenger {
     pub entrant: Entrant,
     pub is_public: bool,
-    #[sqlx(json)]
     pub verdict: Verdict,
 }
 
 impl Store {
-    pub async fn challengers(&self, hill: &str, turns: RangeInclusive<u32>) -> Result<Vec<Challenger>> {
-        query_as(
-            "SELECT w.number, w.id, w.name, w.author, w.owner, w.seed, w.code, w.is_public, c.verdict
-             FROM turns t JOIN challenges c ON c.warrior = t.challenge JOIN warriors w ON w.number = c.warrior
-             WHERE t.hill = ? AND t.turn BETWEEN ? AND ? ORDER BY t.turn",
+    pub async fn challengers(
+        &self,
+        hill: &str,
+        turns: RangeInclusive<u32>,
+    ) -> Result<Vec<PastChallenger>> {
+        query!(
+            r#"SELECT w.number AS "number!", w.id AS "id: Uuid", w.name, w.author, w.owner, w.seed AS "seed: u32",
+                   w.code AS "code: Json<Code>", w.is_public AS "is_public: bool",
+                   c.verdict AS "verdict!: Json<Verdict>"
+               FROM turns t JOIN challenges c ON c.warrior = t.challenge JOIN warriors w ON w.number = c.warrior
+               WHERE t.hill = ? AND t.turn BETWEEN ? AND ? ORDER BY t.turn"#,
+            hill,
+            turns.start(),
+            turns.end(),
         )
-        .bind(hill)
-        .bind(turns.start())
-        .bind(turns.end())
+        .map(|row| PastChallenger {
+            entrant: Entrant {
+                number: WarriorNumber(row.number),
+                warrior: WarriorRef { id: row.id, name: row.name, author: row.author },
+                owner: row.owner.map(AuthorId),
+                code: row.code.0,
+                seed: row.seed,
+            },
+            is_public: row.is_public,
+            verdict: row.verdict.0,
+        })
         .fetch_all(&self.readers)
         .await
     }
 
-    pub async fn moments(&self, hill: &str, turns: &[u32]) -> Result<Vec<Moment>> {
-        // The king's number is read off the front of the ranking, which may be long.
-        query_as(
-            "SELECT t.turn, t.diversity, w.id, w.name, w.author
-             FROM json_each(?) s CROSS JOIN turns t ON t.hill = ? AND t.turn = s.value
-             JOIN warriors w ON w.number = CAST(substr(t.ranking, 3, 20) AS INTEGER) ORDER BY t.turn",
+    /// The king and the diversity after each of these turns at which the hill had members.
+    pub async fn turn_summaries(&self, hill: &str, turns: &[u32]) -> Result<Vec<TurnSummary>> {
+        query!(
+            r#"SELECT t.turn AS "turn!: u32", t.diversity AS "diversity!", w.id AS "id!: Uuid", w.name AS "name!",
+                   w.author AS "author!"
+               FROM json_each(?) s CROSS JOIN turns t ON t.hill = ? AND t.turn = s.value
+               JOIN warriors w ON w.number = t.ranking ->> '$[0][0]' ORDER BY t.turn"#,
+            Json(turns),
+            hill,
         )
-        .bind(Json(turns))
-        .bind(hill)
+        .map(|row| TurnSummary {
+            turn: row.turn,
+            diversity: row.diversity,
+            king: WarriorRef { id: row.id, name: row.name, author: row.author },
+        })
         .fetch_all(&self.readers)
         .await
     }
 
     /// A warrior's rank after each of these turns at which it was a member.
-    pub async fn ranks(&self, hill: &str, warrior: i64, turns: &[u32]) -> Result<Vec<(u32, usize)>> {
-        let rankings: Vec<(u32, Ranking)> =
-            query_as("SELECT turn, ranking FROM json_each(?) s CROSS JOIN turns t ON t.hill = ? AND t.turn = s.value")
-                .bind(Json(turns))
-                .bind(hill)
-                .fetch_all(&self.readers)
-                .await?;
-        let rank =
-            |(turn, ranking): (u32, Ranking)| Some((turn, ranking.iter().position(|place| place.0 == warrior)? + 1));
-        Ok(rankings.into_iter().filter_map(rank).collect())
+    pub async fn ranks(
+        &self,
+        hill: &str,
+        warrior: WarriorNumber,
+        turns: &[u32],
+    ) -> Result<Vec<(u32, Rank)>> {
+        let rows = query!(
+            r#"SELECT t.turn AS "turn!: u32", t.ranking AS "ranking!: StoredRanking"
+               FROM json_each(?) s CROSS JOIN turns t ON t.hill = ? AND t.turn = s.value"#,
+            Json(turns),
+            hill,
+        )
+        .fetch_all(&self.readers)
+        .await?;
+        let mut ranks = Vec::new();
+        for row in rows {
+            if let Some(place) = row
+                .ranking
+                .iter()
+                .position(|&(number, _)| number == warrior.0)
+            {
+                ranks.push((row.turn, Rank(place + 1)));
+            }
+        }
+        Ok(ranks)
     }
 
-    /// The hill's clock after this turn, or after its last if it has not come so far.
-    pub async fn clock(&self, hill: &str, turn: u32) -> Result<Clock> {
-        let latest = query_as("SELECT turn, age FROM turns WHERE hill = ? AND turn <= ? ORDER BY turn DESC LIMIT 1");
-        Ok(latest.bind(hill).bind(turn).fetch_optional(&self.readers).await?.unwrap_or_default())
+    /// The hill's counters after this turn, or after its last if it has not come so far.
+    pub async fn counters(&self, hill: &str, turn: u32) -> Result<HillCounters> {
+        let counters = query_as!(
+            HillCounters,
+            r#"SELECT turn AS "turn: u32", age AS "age: u32"
+               FROM turns WHERE hill = ? AND turn <= ? ORDER BY turn DESC LIMIT 1"#,
+            hill,
+            turn,
+        )
+        .fetch_optional(&self.readers)
+        .await?;
+        Ok(counters.unwrap_or_default())
     }
 
     /// These turns, in the order given.
     pub async fn turns(&self, hill: &str, turns: &[u32]) -> Result<Vec<Turn>> {
-        query_as(
-            "SELECT t.turn, t.at, t.rule_set, t.departures, t.challenge AS challenger, c.id AS challenge, c.verdict
-             FROM json_each(?) s CROSS JOIN turns t ON t.hill = ? AND t.turn = s.value
-             LEFT JOIN challenges c ON c.warrior = t.challenge ORDER BY s.key",
+        query!(
+            r#"SELECT t.turn AS "turn!: u32", t.at AS "at!: Time", t.rule_set AS "rule_set!",
+                   t.departures AS "departures!: Json<Vec<Departure>>", t.challenge AS "challenger?",
+                   c.id AS "challenge?: Uuid", c.verdict AS "verdict?: Json<Verdict>"
+               FROM json_each(?) s CROSS JOIN turns t ON t.hill = ? AND t.turn = s.value
+               LEFT JOIN challenges c ON c.warrior = t.challenge ORDER BY s.key"#,
+            Json(turns),
+            hill,
         )
-        .bind(Json(turns))
-        .bind(hill)
+        .map(|row| Turn {
+            turn: row.turn,
+            at: row.at,
+            challenge: row.challenge,
+            challenger: row.challenger.map(WarriorNumber),
+            rule_set: RuleSetId(row.rule_set),
+            verdict: row.verdict.map(|json| json.0),
+            departures: row.departures.0,
+        })
         .fetch_all(&self.readers)
         .await
     }
 
-    /// The numbers of all the turns up to `last`, by a key. Those that have no such thing come last.
-    pub async fn sorted_turns(&self, hill: &str, last: u32, key: TurnKey, is_falling: bool) -> Result<Vec<u32>> {
-        query_scalar(
-            "SELECT turn FROM (
-                SELECT t.turn, CASE ?1
-                    WHEN 'challenger' THEN lower(c.verdict ->> '$.challenger.name')
-                    WHEN 'rank' THEN iif(s.went IS t.turn, NULL, c.verdict ->> 'rank')
-                    WHEN 'went' THEN lower(t.departures ->> '$[0].warrior.name')
-                    ELSE t.turn END AS key
-                FROM turns t LEFT JOIN challenges c ON c.warrior = t.challenge LEFT JOIN seats s ON s.warrior = t.challenge
-                WHERE t.hill = ?2 AND t.turn <= ?3
-             ) ORDER BY key IS NULL, iif(?4, key, NULL) DESC, key, turn DESC",
+    /// The numbers of all the turns up to `last`, sorted by a key. Turns that have no value for it come last.
+    pub async fn sorted_turns(
+        &self,
+        hill: &str,
+        last: u32,
+        key: TurnKey,
+        is_falling: bool,
+    ) -> Result<Vec<u32>> {
+        query_scalar!(
+            r#"SELECT turn AS "turn!: u32" FROM (
+                   SELECT t.turn, CASE ?1
+                       WHEN 'challenger' THEN lower(c.verdict ->> '$.challenger.name')
+                       WHEN 'rank' THEN iif(s.went IS t.turn, NULL, c.verdict ->> 'rank')
+                       WHEN 'went' THEN lower(t.departures ->> '$[0].warrior.name')
+                       ELSE t.turn END AS key
+                   FROM turns t
+                   LEFT JOIN challenges c ON c.warrior = t.challenge LEFT JOIN seats s ON s.warrior = t.challenge
+                   WHERE t.hill = ?2 AND t.turn <= ?3
+               ) ORDER BY key IS NULL, iif(?4, key, NULL) DESC, key, turn DESC"#,
+            key,
+            hill,
+            last,
+            is_falling,
         )
-        .bind(key)
-        .bind(hill)
-        .bind(last)
-        .bind(is_falling)
         .fetch_all(&self.readers)
         .await
     }
 
-    /// Those that came before the turn after this one, in order.
+    /// In order, those that were mailed before the hill's turn after this one.
     pub async fn lone_kills(&self, hill: &str, turn: u32) -> Result<Vec<LoneKill>> {
-        let kills = query_as(
-            "SELECT after_turn, owner, kills FROM lone_kills WHERE hill = ? AND after_turn <= ? ORDER BY number",
-        );
-        let kills = kills.bind(hill).bind(turn).fetch_all(&self.readers).await?;
-        let kill = |(after_turn, owner, Json(starts))| LoneKill { after_turn, owner: Owner(owner), starts };
-        Ok(kills.into_iter().map(kill).collect())
-    }
-
-    /// The number of the last challenger up to a turn.
-    pub async fn last_challenger(&self, hill: &str, turn: u32) -> Result<Option<i64>> {
-        query_scalar("SELECT challenge FROM turns WHERE hill = ? AND turn <= ? AND challenge IS NOT NULL ORDER BY turn DESC LIMIT 1")
-            .bind(hill)
-            .bind(turn)
-            .fetch_optional(&self.readers)
-            .await
-    }
-
-    /// The members after a turn, best first.
-    pub async fn ranking(&self, hill: &str, turn: u32) -> Result<Vec<Named>> {
-        let members = query_as(
-            "SELECT w.id, w.name, w.author FROM turns t, json_each(t.ranking) r JOIN warriors w ON w.number = r.value ->> 0
-             WHERE t.hill = ? AND t.turn = ? ORDER BY r.key",
-        );
-        members.bind(hill).bind(turn).fetch_all(&self.readers).await
-    }
-
-    /// The members after a turn, from the oldest.
-    pub async fn members(&self, hill: &str, clock: Clock) -> Result<Vec<Member>> {
-        let rows = query(
-            "SELECT w.number, w.id, w.name, w.author, w.owner, w.seed, w.code, s.born
-             FROM turns t, json_each(t.ranking) r
-             JOIN warriors w ON w.number = r.value ->> 0 JOIN seats s ON s.warrior = w.number
-             WHERE t.hill = ? AND t.turn = ? ORDER BY w.number",
-        );
-        let rows = rows.bind(hill).bind(clock.turn).fetch_all(&self.readers).await?;
-        let member = |row| {
-            let age = clock.age - Row::try_get::<u32, _>(row, "born")?;
-            Ok(Member { entrant: Arc::new(Entrant::from_row(row)?), age: age.into() })
-        };
-        rows.iter().map(member).collect()
-    }
-
-    /// The members that have been asked to go, and why.
-    pub async fn leavers(&self, hill: &str) -> Result<Vec<(Uuid, Json<Reason>)>> {
-        query_as("SELECT w.id, s.leaving FROM seats s JOIN warriors w ON w.number = s.warrior WHERE s.hill = ? AND s.leaving IS NOT NULL")
-            .bind(hill)
-            .fetch_all(&self.readers)
-            .await
-    }
-
-    /// The oldest of those that have gone.
-    pub async fn famous(&self, hill: &str, limit: u32) -> Result<Vec<Famous>> {
-        query_as(
-            "SELECT w.id, w.name, w.author, s.final_age FROM seats s JOIN warriors w ON w.number = s.warrior
-             WHERE s.hill = ? AND s.final_age > 0 ORDER BY s.final_age DESC LIMIT ?",
+        query!(
+            r#"SELECT after_turn AS "after_turn: u32", owner, kills AS "kills: Json<Vec<String>>"
+               FROM lone_kills WHERE hill = ? AND after_turn <= ? ORDER BY number"#,
+            hill,
+            turn,
         )
-        .bind(hill)
-        .bind(limit)
+        .map(|row| LoneKill {
+            after_turn: row.after_turn,
+            owner: AuthorId(row.owner),
+            prefixes: row.kills.0,
+        })
         .fetch_all(&self.readers)
+        .await
+    }
+
+    /// The last challenger up to a turn.
+    pub async fn last_challenger(&self, hill: &str, turn: u32) -> Result<Option<WarriorNumber>> {
+        query!(
+            r#"SELECT challenge AS "challenge!" FROM turns
+               WHERE hill = ? AND turn <= ? AND challenge IS NOT NULL ORDER BY turn DESC LIMIT 1"#,
+            hill,
+            turn,
+        )
+        .map(|row| WarriorNumber(row.challenge))
+        .fetch_optional(&self.readers)
         .await
     }
 }
 
-impl Writing {
-    /// Records the turn that left `hill` as it is, at `clock`.
-    pub async fn add_turn(
-        &mut self,
-        key: &str,
-        rule_set: i64,
-        hill: &Hill,
-        clock: Clock,
-        challenger: Option<i64>,
-        departures: &[Departure],
-    ) -> Result<()> {
-        let score = |member: usize| (hill.table().figures[member].percent_score() * 100.0).round() / 100.0;
-        let ranking: Vec<_> =
-            hill.table().ranking.iter().map(|&member| (hill.members()[member].entrant.number, score(member))).collect();
-        query(
+impl Transaction {
+    /// Stores a turn, with who came and who went in it.
+    pub async fn add_turn(&mut self, turn: NewTurn<'_>) -> Result<()> {
+        query!(
             "INSERT INTO turns (hill, rule_set, turn, age, at, challenge, diversity, departures, ranking)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            turn.key,
+            turn.rule_set.0,
+            turn.counters.turn,
+            turn.counters.age,
+            Time::now(),
+            turn.challenger.map(|number| number.0),
+            turn.hill.standings().diversity(turn.hill.rules().distance),
+            Json(turn.departures),
+            stored_ranking(turn.hill),
         )
-        .bind(key)
-        .bind(rule_set)
-        .bind(clock.turn)
-        .bind(clock.age)
-        .bind(Time::now())
-        .bind(challenger)
-        .bind(hill.table().diversity(hill.rules().distance))
-        .bind(Json(departures))
-        .bind(Json(ranking))
-        .execute(&mut *self.0)
+        .execute(self.connection())
         .await?;
-        if let Some(challenger) = challenger {
-            let seat = query("INSERT INTO seats (warrior, hill, came, born) VALUES (?, ?, ?, ?)");
-            seat.bind(challenger).bind(key).bind(clock.turn).bind(clock.age).execute(&mut *self.0).await?;
+        if let Some(challenger) = turn.challenger {
+            query!(
+                "INSERT INTO seats (warrior, hill, came, born) VALUES (?, ?, ?, ?)",
+                challenger.0,
+                turn.key,
+                turn.counters.turn,
+                turn.counters.age,
+            )
+            .execute(self.connection())
+            .await?;
         }
-        for departure in departures {
-            query(
+        for departure in turn.departures {
+            query!(
                 "UPDATE seats SET leaving = NULL, went = ?, final_age = ?, departure = ?
                  WHERE warrior = (SELECT number FROM warriors WHERE id = ?)",
+                turn.counters.turn,
+                departure.age as i64,
+                Json(departure),
+                departure.warrior.id,
             )
-            .bind(clock.turn)
-            .bind(departure.age as i64)
-            .bind(Json(departure))
-            .bind(departure.warrior.id)
-            .execute(&mut *self.0)
+            .execute(self.connection())
             .await?;
         }
         Ok(())
     }
 
-    pub async fn add_lone_kill(&mut self, hill: &str, owner: Owner, starts: &[String]) -> Result<()> {
-        let add = query(
+    pub async fn add_lone_kill(
+        &mut self,
+        hill: &str,
+        owner: AuthorId,
+        prefixes: &[String],
+    ) -> Result<()> {
+        query!(
             "INSERT INTO lone_kills (hill, after_turn, owner, kills)
              SELECT ?1, coalesce(max(turn), 0), ?2, ?3 FROM turns WHERE hill = ?1",
-        );
-        add.bind(hill).bind(owner.0).bind(Json(starts)).execute(&mut *self.0).await.map(drop)
+            hill,
+            owner.0,
+            Json(prefixes),
+        )
+        .execute(self.connection())
+        .await?;
+        Ok(())
     }
+}
 
-    /// Asks the referee to take a warrior off. Tells whether it is on a hill.
-    pub async fn ask_to_leave(&mut self, warrior: i64, reason: &Reason) -> Result<bool> {
-        let ask =
-            query("UPDATE seats SET leaving = ? WHERE warrior = ? AND went IS NULL").bind(Json(reason)).bind(warrior);
-        Ok(ask.execute(&mut *self.0).await?.rows_affected() > 0)
+fn stored_ranking(hill: &Hill) -> StoredRanking {
+    let mut ranking = Vec::new();
+    for &seat in hill.ranking() {
+        let score_to_two_decimals = (hill.figures(seat).percent_score() * 100.0).round() / 100.0;
+        ranking.push((hill.member(seat).entrant.number.0, score_to_two_decimals));
     }
+    Json(ranking)
 }

@@ -1,119 +1,214 @@
-//! The results of fights: cells, and melees.
+//! The results of fights. The table `cells` has a row for each pairing, and `melees` one for each warrior of a melee.
 
-use sqlx::sqlite::SqliteRow;
+use corehill_core::hill::{MeleeScore, Opponent, Record, WarriorNumber, WarriorRef};
 use sqlx::types::Json;
-use sqlx::{FromRow, Row, query, query_as, query_scalar};
+use sqlx::{Result, query, query_scalar};
+use uuid::Uuid;
 
-use super::{Result, Store, Writing};
-use crate::hill::{Cell, MeleeScore, Named};
+use super::connection::{Store, Transaction};
 
-impl FromRow<'_, SqliteRow> for Cell {
-    fn from_row(row: &SqliteRow) -> Result<Self> {
-        Ok(Self::new(row.try_get("wins")?, row.try_get("losses")?, row.try_get("ties")?))
-    }
-}
-
-/// A challenger's results against this warrior; or in a melee, this warrior's own.
-#[derive(Clone, Debug, FromRow, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
-pub struct Outcome {
-    #[sqlx(flatten)]
-    pub warrior: Named,
-    #[sqlx(flatten)]
-    #[serde(flatten)]
-    pub cell: Cell,
+/// A challenger's results against one warrior. In a melee, they are that warrior's own results.
+#[derive(Clone, Debug)]
+pub struct OpponentResult {
+    pub warrior: WarriorRef,
+    pub record: Record,
     pub score: u64,
 }
 
-impl Outcome {
-    pub fn of(opponent: &Named, cell: Cell) -> Self {
-        Self { warrior: opponent.clone(), cell, score: cell.score() }
+impl OpponentResult {
+    pub fn of_duel(opponent: &WarriorRef, record: Record) -> Self {
+        Self {
+            warrior: opponent.clone(),
+            record,
+            score: record.score(),
+        }
+    }
+}
+
+/// Why a pairing was played.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PlayedFor {
+    Challenge,
+    WhatIf,
+}
+
+/// The columns `older`, `wins`, `losses` and `ties` of the table `cells`.
+type CellRow = (i64, u32, u32, u32);
+
+/// The column `older` numbers the warriors of a benchmark down from -1.
+fn encode_opponent(opponent: Opponent) -> i64 {
+    match opponent {
+        Opponent::Benchmark(place) => -1 - place as i64,
+        Opponent::Warrior(number) => number.0,
+    }
+}
+
+fn decode_opponent(older: i64) -> Opponent {
+    if older < 0 {
+        Opponent::Benchmark((-1 - older) as usize)
+    } else {
+        Opponent::Warrior(WarriorNumber(older))
     }
 }
 
 impl Store {
     /// The results of a warrior's own challenge, best first.
-    pub async fn outcomes(&self, challenger: i64) -> Result<Vec<Outcome>> {
-        query_as(
-            "SELECT w.id, w.name, w.author, wins, losses, ties, 3 * wins + ties AS score
-             FROM cells JOIN warriors w ON w.number = older WHERE newer = ?1 AND NOT is_extra
-             UNION ALL
-             SELECT w.id, w.name, w.author, wins, losses, ties, points
-             FROM melees JOIN warriors w ON w.number = warrior WHERE challenger = ?1
-             ORDER BY score DESC",
+    pub async fn challenge_results(
+        &self,
+        challenger: WarriorNumber,
+    ) -> Result<Vec<OpponentResult>> {
+        query!(
+            r#"SELECT id AS "id!: Uuid", name AS "name!", author AS "author!", wins AS "wins!: u32",
+                   losses AS "losses!: u32", ties AS "ties!: u32", score AS "score!: u64"
+               FROM (
+                   SELECT w.id, w.name, w.author, wins, losses, ties, 3 * wins + ties AS score
+                   FROM cells JOIN warriors w ON w.number = older WHERE newer = ?1 AND NOT is_extra
+                   UNION ALL
+                   SELECT w.id, w.name, w.author, wins, losses, ties, points
+                   FROM melees JOIN warriors w ON w.number = warrior WHERE challenger = ?1
+               ) ORDER BY score DESC"#,
+            challenger.0,
         )
-        .bind(challenger)
+        .map(|row| OpponentResult {
+            warrior: WarriorRef {
+                id: row.id,
+                name: row.name,
+                author: row.author,
+            },
+            record: Record::new(row.wins, row.losses, row.ties),
+            score: row.score,
+        })
         .fetch_all(&self.readers)
         .await
     }
 
-    /// The numbers of the warriors that a challenger met, from the oldest, and last its own.
-    pub async fn opponents(&self, challenger: i64) -> Result<Vec<i64>> {
-        let opponents =
-            query_scalar("SELECT older FROM cells WHERE newer = ? AND older > 0 AND NOT is_extra ORDER BY older");
-        opponents.bind(challenger).fetch_all(&self.readers).await
+    /// The warriors that a challenger met in its challenge, from the oldest, and last itself.
+    pub async fn warriors_met(&self, challenger: WarriorNumber) -> Result<Vec<WarriorNumber>> {
+        query!(
+            "SELECT older FROM cells WHERE newer = ? AND older > 0 AND NOT is_extra ORDER BY older",
+            challenger.0
+        )
+        .map(|row| WarriorNumber(row.older))
+        .fetch_all(&self.readers)
+        .await
     }
 
-    /// All of a warrior's cells against older ones, by their numbers, which rise.
-    pub async fn row(&self, newer: i64) -> Result<Vec<(i64, Cell)>> {
-        // A row of the matrix comes as one value, which is many times quicker than a result row for each cell.
-        let Json(mut row): Json<Vec<(i64, u32, u32, u32)>> =
-            query_scalar("SELECT json_group_array(json_array(older, wins, losses, ties)) FROM cells WHERE newer = ?")
-                .bind(newer)
-                .fetch_one(&self.readers)
-                .await?;
-        row.sort_unstable();
-        Ok(row.into_iter().map(|(older, wins, losses, ties)| (older, Cell::new(wins, losses, ties))).collect())
+    /// All of a warrior's records against the benchmark, older warriors and itself.
+    pub async fn all_records(&self, newer: WarriorNumber) -> Result<Vec<(Opponent, Record)>> {
+        let mut records = Vec::new();
+        for (older, wins, losses, ties) in self.sorted_cells(newer).await? {
+            records.push((decode_opponent(older), Record::new(wins, losses, ties)));
+        }
+        Ok(records)
     }
 
-    /// A warrior's cells against these older ones, where they have met.
-    pub async fn cells(&self, newer: i64, older: &[i64]) -> Result<Vec<Option<Cell>>> {
-        let row = self.row(newer).await?;
-        Ok(older.iter().map(|older| row.binary_search_by_key(older, |cell| cell.0).ok().map(|at| row[at].1)).collect())
-    }
-
-    /// Each warrior's number and score in a challenger's melee, from the oldest.
-    pub async fn melee(&self, challenger: i64) -> Result<Vec<(i64, MeleeScore)>> {
-        let rows = query("SELECT * FROM melees WHERE challenger = ? ORDER BY warrior")
-            .bind(challenger)
-            .fetch_all(&self.readers)
-            .await?;
-        let score = |row: &SqliteRow| {
-            Ok((row.try_get("warrior")?, MeleeScore { total: Cell::from_row(row)?, points: row.try_get("points")? }))
+    /// A warrior's record against each of these opponents, or `None` where they have not met.
+    pub async fn records(
+        &self,
+        newer: WarriorNumber,
+        opponents: &[Opponent],
+    ) -> Result<Vec<Option<Record>>> {
+        let cells = self.sorted_cells(newer).await?;
+        let find = |&opponent: &Opponent| {
+            let place = cells
+                .binary_search_by_key(&encode_opponent(opponent), |&(older, ..)| older)
+                .ok()?;
+            let (_, wins, losses, ties) = cells[place];
+            Some(Record::new(wins, losses, ties))
         };
-        rows.iter().map(score).collect()
+        Ok(opponents.iter().map(find).collect())
+    }
+
+    async fn sorted_cells(&self, newer: WarriorNumber) -> Result<Vec<CellRow>> {
+        // They come as one value, which is many times quicker than a result row for each.
+        let Json(mut cells) = query_scalar!(
+            r#"SELECT json_group_array(json_array(older, wins, losses, ties)) AS "cells!: Json<Vec<CellRow>>"
+               FROM cells WHERE newer = ?"#,
+            newer.0,
+        )
+        .fetch_one(&self.readers)
+        .await?;
+        cells.sort_unstable();
+        Ok(cells)
+    }
+
+    /// The score of each warrior in a challenger's melee, from the oldest.
+    pub async fn melee(
+        &self,
+        challenger: WarriorNumber,
+    ) -> Result<Vec<(WarriorNumber, MeleeScore)>> {
+        query!(
+            r#"SELECT warrior, wins AS "wins: u32", losses AS "losses: u32", ties AS "ties: u32",
+                   points AS "points: u64"
+               FROM melees WHERE challenger = ? ORDER BY warrior"#,
+            challenger.0,
+        )
+        .map(|row| {
+            let total = Record::new(row.wins, row.losses, row.ties);
+            (
+                WarriorNumber(row.warrior),
+                MeleeScore {
+                    total,
+                    points: row.points,
+                },
+            )
+        })
+        .fetch_all(&self.readers)
+        .await
     }
 }
 
-impl Writing {
-    /// A cell that is there already stays: it is the same.
-    pub async fn add_cells(
+impl Transaction {
+    /// A record that is there already stays, since fights are deterministic.
+    pub async fn add_records(
         &mut self,
-        newer: i64,
-        cells: impl Iterator<Item = (i64, Cell)>,
-        is_extra: bool,
+        newer: WarriorNumber,
+        records: &[(Opponent, Record)],
+        played_for: PlayedFor,
     ) -> Result<()> {
-        let cells: Vec<_> = cells.map(|(older, cell)| (older, cell.wins, cell.losses, cell.ties)).collect();
-        query(
-            "INSERT INTO cells SELECT ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3, ? FROM json_each(?) WHERE true
+        let cells: Vec<CellRow> = records
+            .iter()
+            .map(|&(opponent, record)| {
+                (
+                    encode_opponent(opponent),
+                    record.wins,
+                    record.losses,
+                    record.ties,
+                )
+            })
+            .collect();
+        // Without `WHERE true`, SQLite would read ON CONFLICT as part of a join.
+        query!(
+            "INSERT INTO cells (newer, older, wins, losses, ties, is_extra)
+             SELECT ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3, ? FROM json_each(?) WHERE true
              ON CONFLICT DO NOTHING",
+            newer.0,
+            played_for == PlayedFor::WhatIf,
+            Json(cells),
         )
-        .bind(newer)
-        .bind(is_extra)
-        .bind(Json(cells))
-        .execute(&mut *self.0)
-        .await
-        .map(drop)
+        .execute(self.connection())
+        .await?;
+        Ok(())
     }
 
-    pub async fn add_melee(&mut self, challenger: i64, scores: impl Iterator<Item = (i64, MeleeScore)>) -> Result<()> {
-        let scores: Vec<_> = scores
-            .map(|(warrior, MeleeScore { total, points })| (warrior, total.wins, total.losses, total.ties, points))
-            .collect();
-        query("INSERT INTO melees SELECT ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4 FROM json_each(?)")
-            .bind(challenger)
-            .bind(Json(scores))
-            .execute(&mut *self.0)
-            .await
-            .map(drop)
+    pub async fn add_melee(
+        &mut self,
+        challenger: WarriorNumber,
+        scores: &[(WarriorNumber, MeleeScore)],
+    ) -> Result<()> {
+        for (warrior, score) in scores {
+            query!(
+                "INSERT INTO melees (challenger, warrior, wins, losses, ties, points) VALUES (?, ?, ?, ?, ?, ?)",
+                challenger.0,
+                warrior.0,
+                score.total.wins,
+                score.total.losses,
+                score.total.ties,
+                score.points as i64,
+            )
+            .execute(self.connection())
+            .await?;
+        }
+        Ok(())
     }
 }

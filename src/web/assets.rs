@@ -11,9 +11,18 @@ use crate::service::{Error, Result};
 #[folder = "static"]
 struct Assets;
 
-/// For a file that has to stand alone.
-pub fn stylesheet() -> String {
-    Assets::get("style.css").map(|file| String::from_utf8_lossy(&file.data).into_owned()).unwrap_or_default()
+/// The site's own styles, after those that it shares with the pages that stand alone.
+pub async fn serve_stylesheet() -> Response {
+    const STYLESHEET: &str = include_str!("../../static/style.css");
+    let headers = [
+        (header::CONTENT_TYPE, "text/css; charset=utf-8"),
+        (header::CACHE_CONTROL, "max-age=600"),
+    ];
+    (
+        headers,
+        [corehill_report::STYLESHEET, STYLESHEET].join("\n"),
+    )
+        .into_response()
 }
 
 pub async fn serve(Path(path): Path<String>) -> Result<Response> {
@@ -24,6 +33,9 @@ pub async fn serve(Path(path): Path<String>) -> Result<Response> {
         Some("svg") => "image/svg+xml",
         _ => "application/octet-stream",
     };
-    let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=600")];
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CACHE_CONTROL, "max-age=600"),
+    ];
     Ok((headers, file.data).into_response())
 }

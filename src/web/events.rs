@@ -30,8 +30,9 @@ pub async fn stream_events(
     Query(topic): Query<Topic>,
 ) -> Result<Sse<impl Stream<Item = std::result::Result<Event, Infallible>>>> {
     let mut changes = match topic.hill {
-        Some(key) => service.ring(&key)?.changes(topic.fights),
-        None => service.changes(),
+        Some(key) if topic.fights => service.hills.find(&key)?.fight_changes(),
+        Some(key) => service.hills.find(&key)?.turn_changes(),
+        None => service.signals.changes(),
     };
     changes.mark_changed();
     let events = stream::unfold(changes, async |mut changes| {
@@ -40,5 +41,8 @@ pub async fn stream_events(
         changes.mark_unchanged();
         Some((Ok(Event::default().data("change")), changes))
     });
-    Ok(Sse::new(events.take_until(async move { service.stopped().await })).keep_alive(KeepAlive::default()))
+    Ok(
+        Sse::new(events.take_until(async move { service.signals.stopped().await }))
+            .keep_alive(KeepAlive::default()),
+    )
 }

@@ -13,8 +13,8 @@ use axum_extra::headers::{Authorization, HeaderMapExt};
 use uuid::Uuid;
 
 use super::App;
-use crate::redcode::Password;
 use crate::service::{Error, Sender, Viewer};
+use corehill_core::redcode::Password;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 
@@ -29,7 +29,10 @@ fn warn_of_untrusted_proxy() {
 }
 
 pub fn is_proxy(app: &App, address: IpAddr) -> bool {
-    app.proxies.iter().any(|network| network.contains(&address.to_canonical()))
+    app.site
+        .proxies
+        .iter()
+        .any(|network| network.contains(&address.to_canonical()))
 }
 
 impl FromRequestParts<App> for Sender {
@@ -67,7 +70,11 @@ impl FromRequestParts<App> for Id {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Error> {
-        parts.extract().await.map(|Path(id)| Self(id)).map_err(|_| Error::NotFound("id"))
+        parts
+            .extract()
+            .await
+            .map(|Path(id)| Self(id))
+            .map_err(|_| Error::NotFound("id"))
     }
 }
 
@@ -80,20 +87,34 @@ impl OptionalFromRequestParts<App> for Viewer {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Option<Self>, Error> {
         if let Some(Authorization(bearer)) = parts.headers.typed_get::<Authorization<Bearer>>() {
-            return app.recognise(bearer.token()).await.map(Some);
+            return app
+                .accounts
+                .viewer_by_secret(bearer.token())
+                .await
+                .map(Some);
         }
         if let Some(Authorization(basic)) = parts.headers.typed_get::<Authorization<Basic>>() {
             let sender = Sender::from_request_parts(parts, app).await?;
-            return app.authenticate(basic.username(), &password(basic.password())?, &sender).await.map(Some);
+            return app
+                .accounts
+                .viewer_by_password(basic.username(), &password(basic.password())?, &sender)
+                .await
+                .map(Some);
         }
         if parts.headers.contains_key(header::AUTHORIZATION) {
             let advice = "Send `Bearer TOKEN`, or HTTP Basic with the name and password in UTF-8.";
-            return Err(Error::Unauthorized(format!("The Authorization header cannot be read. {advice}")));
+            return Err(Error::Unauthorized(format!(
+                "The Authorization header cannot be read. {advice}"
+            )));
         }
         let cookies = CookieJar::from_headers(&parts.headers);
-        let Some(session) = cookies.get(SESSION_COOKIE) else { return Ok(None) };
-        match app.recognise(session.value()).await {
-            Err(Error::Unauthorized(_) | Error::Forbidden(_)) if parts.method == Method::GET => Ok(None),
+        let Some(session) = cookies.get(SESSION_COOKIE) else {
+            return Ok(None);
+        };
+        match app.accounts.viewer_by_secret(session.value()).await {
+            Err(Error::Unauthorized(_) | Error::Forbidden(_)) if parts.method == Method::GET => {
+                Ok(None)
+            }
             Err(Error::Unauthorized(_)) => Err(Error::signed_out()),
             viewer => viewer.map(Some),
         }
@@ -104,7 +125,8 @@ impl FromRequestParts<App> for Viewer {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Error> {
-        let viewer = <Self as OptionalFromRequestParts<App>>::from_request_parts(parts, app).await?;
+        let viewer =
+            <Self as OptionalFromRequestParts<App>>::from_request_parts(parts, app).await?;
         viewer.ok_or_else(|| Error::Unauthorized("Sign in first, or send an API token.".into()))
     }
 }

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::redcode::{Keyword, Mode, Part, Source, is_word_part};
+use corehill_core::redcode::{Keyword, Mode, Section, Source, is_word_part};
 
 #[derive(Template)]
 #[template(path = "parts/source.html")]
@@ -18,7 +18,11 @@ impl Highlighted {
             if line.number > 1 {
                 highlighted.push("", "\n");
             }
-            let code = if line.part == Part::Warrior { line.code() } else { "" };
+            let code = if line.section == Section::Warrior {
+                line.code()
+            } else {
+                ""
+            };
             highlighted.push_code(code);
             highlighted.push("comment", &line.text[code.len()..]);
         }
@@ -28,7 +32,11 @@ impl Highlighted {
     fn push_code(&mut self, mut code: &str) {
         let is_in_word = |c: char| is_word_part(c) || c == '.';
         while let Some(first) = code.chars().next() {
-            let length = if is_in_word(first) { code.find(|c| !is_in_word(c)) } else { Some(first.len_utf8()) };
+            let length = if is_in_word(first) {
+                code.find(|c| !is_in_word(c))
+            } else {
+                Some(first.len_utf8())
+            };
             let (run, rest) = code.split_at(length.unwrap_or(code.len()));
             let word = run.split('.').next().unwrap_or_default();
             let class = match first {

@@ -7,12 +7,10 @@ mod events;
 mod extract;
 mod highlight;
 mod listen;
+mod metrics;
 mod pages;
-mod pictures;
 mod refusal;
-pub mod reports;
 mod tables;
-mod watch;
 
 use std::sync::Arc;
 
@@ -25,24 +23,24 @@ use tower_http::compression::{CompressionLayer, CompressionLevel};
 use tower_http::csrf::CsrfLayer;
 use tower_http::set_header::SetResponseHeaderLayer;
 
-pub use api::HillView;
+pub use self::metrics::metrics_router;
 pub use listen::listen;
-pub use tables::{challenges as challenges_table, outcomes as outcomes_table};
-pub use watch::metrics_router;
+pub use tables::challenges as challenges_table;
 
 use crate::service::{self, MAX_SUBMISSION_BYTES, Service};
 
 type App = Arc<Service>;
 
-const POLICY: &str =
-    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'";
+const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'";
 
 /// Must be served with the peer's address as `ConnectInfo`.
 pub fn router(service: Arc<Service>) -> Router {
-    let always = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
+    let always =
+        |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     Router::new()
         .merge(pages::router())
         .nest("/api", api::router())
+        .route("/static/style.css", get(assets::serve_stylesheet))
         .route("/static/{*path}", get(assets::serve))
         .route("/events", get(events::stream_events))
         .route("/healthz", get(check_health))
@@ -54,7 +52,10 @@ pub fn router(service: Arc<Service>) -> Router {
         .layer(always(header::REFERRER_POLICY, "same-origin"))
         .layer(from_fn(cache::limit_browser_cache))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
-        .layer(from_fn_with_state(cache::PageCache::new(service.clone()), cache::serve))
+        .layer(from_fn_with_state(
+            cache::PageCache::new(service.clone()),
+            cache::serve,
+        ))
         .with_state(service)
 }
 

@@ -1,16 +1,35 @@
-use corehill::service::{Config, Service};
+use corehill::config::Config;
+use corehill::service::Service;
 
 #[test]
 fn a_mistake_in_the_config_is_named() {
     for (text, message) in [
-        ("[limits]\nsubmissions_per_day = 1", "unknown field `submissions_per_day`"),
-        ("[hills.x]\npreset = 'diversity'\nslot = 3", "unknown field `slot`"),
+        (
+            "[limits]\nsubmissions_per_day = 1",
+            "unknown field `submissions_per_day`",
+        ),
+        (
+            "[hills.x]\npreset = 'diversity'\nslot = 3",
+            "unknown field `slot`",
+        ),
         ("[hills.diversity]\nrule = 'best'", "unknown variant `best`"),
         ("[hills.diversity]\ndistance = 3", "the distance is 1 or 2"),
-        ("[hills.diversity]\nslots = 0", "in [hills.diversity]: slots must be"),
-        ("[hills.nano]\ncore_size = 100000", "line 2 (core_size): the number must be from 0 to 65535"),
-        ("[hills.nano]\nfights = 3", "`fights` needs a seeded schedule"),
-        ("[hills.nano]\nschedule = 'every-placement'\nrounds = 3", "takes no `rounds`"),
+        (
+            "[hills.diversity]\nslots = 0",
+            "in [hills.diversity]: slots must be",
+        ),
+        (
+            "[hills.nano]\ncore_size = 100000",
+            "line 2 (core_size): the number must be from 0 to 65535",
+        ),
+        (
+            "[hills.nano]\nfights = 3",
+            "`fights` needs a seeded schedule",
+        ),
+        (
+            "[hills.nano]\nschedule = 'every-placement'\nrounds = 3",
+            "takes no `rounds`",
+        ),
         ("[hills.nano]\nmelee = 'W/S'", "at most 35 slots"),
         ("[hills.nano]\nmelee = 'W/S'\nslots = 4", "set `rounds`"),
         ("url = 'https://example.org/hill'", "no path"),
@@ -25,10 +44,19 @@ fn a_mistake_in_the_config_is_named() {
 #[tokio::test]
 async fn results_under_different_settings_are_never_mixed() {
     let data = tempfile::tempdir().unwrap();
-    let open = async |text| Service::open(data.path(), &Config::parse(text).unwrap()).await.map(drop);
+    let open = async |text| {
+        Service::open(data.path(), &Config::parse(text).unwrap())
+            .await
+            .map(drop)
+    };
     open("[hills.diversity]\nrounds = 10").await.unwrap();
     open("[hills.diversity]\nstarters = true").await.unwrap();
-    open("[hills.diversity]\nslots = 5\nrule = 'score'").await.unwrap();
-    let error = format!("{:#}", open("[hills.diversity]\nrounds = 100").await.unwrap_err());
+    open("[hills.diversity]\nslots = 5\nrule = 'score'")
+        .await
+        .unwrap();
+    let error = format!(
+        "{:#}",
+        open("[hills.diversity]\nrounds = 100").await.unwrap_err()
+    );
     assert!(error.contains("rounds was 250 and is now 100"), "{error}");
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use corehill::hill::{Cell, Fighter, Local, OnCell, Pairing, Terms, Urgency};
-use corehill::mars::FightError;
-use corehill::service::{Config, Service};
+use corehill::config::Config;
+use corehill::service::Service;
+use corehill_core::hill::{Fighter, LocalFighter, OnRecord, Pairing, Record, Terms, Urgency};
+use corehill_core::mars::FightError;
 
 use crate::app::{App, text};
 use crate::authors::{ANN, NANO};
@@ -19,9 +20,13 @@ impl Fighter for Fragile {
         terms: &Terms,
         pairings: &[Pairing],
         urgency: Urgency,
-        on_cell: OnCell,
-    ) -> Result<Vec<Cell>, FightError> {
-        rayon::join(|| assert_ne!(pairings[0].challenger.len(), 3), || Local.play(terms, pairings, urgency, on_cell)).1
+        on_record: OnRecord,
+    ) -> Result<Vec<Record>, FightError> {
+        rayon::join(
+            || assert_ne!(pairings[0].challenger.len(), 3),
+            || LocalFighter.play(terms, pairings, urgency, on_record),
+        )
+        .1
     }
 }
 
@@ -29,9 +34,14 @@ impl Fighter for Fragile {
 async fn a_panic_fails_one_challenge_only() {
     let app = App::fighting_with(tempfile::tempdir().unwrap(), NANO, Arc::new(Fragile)).await;
     let failed = app.enter("nano", "nop 0\nnop 0\njmp 0").await;
-    assert_eq!((&failed["state"], &app.enter("nano", "jmp 0").await["state"]), (&"failed".into(), &"done".into()));
+    assert_eq!(
+        (&failed["state"], &app.enter("nano", "jmp 0").await["state"]),
+        (&"failed".into(), &"done".into())
+    );
     assert_eq!(app.names("nano").await.len(), 1);
-    app.get(&format!("/challenges/{}", text(&failed["id"]))).await.says(200, "could not finish");
+    app.get(&format!("/challenges/{}", text(&failed["id"])))
+        .await
+        .says(200, "could not finish");
 }
 
 #[cfg(unix)]
@@ -48,8 +58,11 @@ fn sigterm_lets_a_request_under_way_finish() {
         )
         .unwrap();
     stream.read_exact(&mut answer).unwrap();
-    rustix::process::kill_process(rustix::process::Pid::from_child(&server.child), rustix::process::Signal::TERM)
-        .unwrap();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&server.child),
+        rustix::process::Signal::TERM,
+    )
+    .unwrap();
     while connect().is_ok() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
@@ -57,17 +70,28 @@ fn sigterm_lets_a_request_under_way_finish() {
     stream.read_exact(&mut answer).unwrap();
     assert!(answer.starts_with(b"HTTP/1.1 202") && server.child.wait().unwrap().success());
     let server = Server::start(folder.path(), NANO);
-    assert_eq!(server.verdict(&server.submit("nano", "jmp 0"))["verdict"]["out_of"], 2);
+    assert_eq!(
+        server.verdict(&server.submit("nano", "jmp 0"))["verdict"]["out_of"],
+        2
+    );
 }
 
 #[tokio::test]
 async fn a_second_server_and_an_older_build_refuse_to_start() {
     let (data, config) = (tempfile::tempdir().unwrap(), Config::parse(NANO).unwrap());
-    let refusal = async || format!("{:#}", Service::open(data.path(), &config).await.err().unwrap());
+    let refusal = async || {
+        format!(
+            "{:#}",
+            Service::open(data.path(), &config).await.err().unwrap()
+        )
+    };
     let first = Service::open(data.path(), &config).await.unwrap();
     assert!(refusal().await.contains("another corehill is using"));
     drop(first);
-    let pool = sqlx::SqlitePool::connect(&format!("sqlite:{}/corehill.sqlite", data.path().display())).await.unwrap();
+    let pool =
+        sqlx::SqlitePool::connect(&format!("sqlite:{}/corehill.sqlite", data.path().display()))
+            .await
+            .unwrap();
     let future = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) VALUES (9999, '', 1, x'', 0)";
     sqlx::query(future).execute(&pool).await.unwrap();
     assert!(refusal().await.contains("written by a newer corehill"));
@@ -79,32 +103,73 @@ fn a_backup_taken_while_serving_restores_whole() {
     let server = Server::start(old.path(), NANO);
     server.verdict(&server.submit("nano", ANN));
     let (from, to) = (old.path().display(), new.path().display());
-    let [backup, restore] =
-        [format!("admin backup {from}/copy --data {from}/data"), format!("admin restore {from}/copy --data {to}/data")];
+    let [backup, restore] = [
+        format!("admin backup {from}/copy --data {from}/data"),
+        format!("admin restore {from}/copy --data {to}/data"),
+    ];
     output(&backup);
-    assert!(corehill(&restore.replace("/copy", "/corehill.toml"), "").2.contains("not a sound backup"));
+    assert!(
+        corehill(&restore.replace("/copy", "/corehill.toml"), "")
+            .2
+            .contains("not a sound backup")
+    );
     output(&restore);
-    assert!(corehill(&backup, "").2.contains("exists") && corehill(&restore, "").2.contains("has a database already"));
+    assert!(
+        corehill(&backup, "").2.contains("exists")
+            && corehill(&restore, "").2.contains("has a database already")
+    );
     let restored = Server::start(new.path(), NANO);
-    assert_eq!(restored.get("/api/hills/nano"), server.get("/api/hills/nano"));
-    assert_eq!(restored.verdict(&restored.submit("nano", ANN))["verdict"]["out_of"], 2);
+    assert_eq!(
+        restored.get("/api/hills/nano"),
+        server.get("/api/hills/nano")
+    );
+    assert_eq!(
+        restored.verdict(&restored.submit("nano", ANN))["verdict"]["out_of"],
+        2
+    );
 }
 
 /// `tests/data/stored` has a database from each released format. None is ever changed: a new format adds another.
 #[tokio::test]
 async fn the_data_of_every_release_opens_whole() {
-    for folder in std::fs::read_dir("tests/data/stored").unwrap().map(|entry| entry.unwrap().path()) {
+    for folder in std::fs::read_dir("tests/data/stored")
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         let data = tempfile::tempdir().unwrap();
-        std::fs::copy(folder.join("corehill.sqlite"), data.path().join("corehill.sqlite")).unwrap();
+        std::fs::copy(
+            folder.join("corehill.sqlite"),
+            data.path().join("corehill.sqlite"),
+        )
+        .unwrap();
         let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
         let app = App::open(data, &read("corehill.toml")).await;
         let ann = app.session("Ann", "sample").await;
-        for (path, answer) in serde_json::from_str::<serde_json::Map<_, _>>(&read("answers.json")).unwrap() {
-            assert!(includes(&app.get_as(Some(&ann), &path).await.json(), &answer), "{path}");
+        for (path, answer) in
+            serde_json::from_str::<serde_json::Map<_, _>>(&read("answers.json")).unwrap()
+        {
+            assert!(
+                includes(&app.get_as(Some(&ann), &path).await.json(), &answer),
+                "{path}"
+            );
         }
-        assert!(output(&format!("admin verify duels --data {}", app.data.path().display())).contains("the same"));
-        output(&format!("admin resume duels --data {}", app.data.path().display()));
-        assert!(app.sent().await.iter().any(|sent| sent.text.contains("Waiting")));
+        assert!(
+            output(&format!(
+                "admin verify duels --data {}",
+                app.data.path().display()
+            ))
+            .contains("the same")
+        );
+        output(&format!(
+            "admin resume duels --data {}",
+            app.data.path().display()
+        ));
+        assert!(
+            app.sent()
+                .await
+                .iter()
+                .any(|sent| sent.text.contains("Waiting"))
+        );
     }
 }
 
@@ -113,7 +178,9 @@ fn includes(new: &serde_json::Value, old: &serde_json::Value) -> bool {
     use serde_json::Value::{Array, Object};
     match (new, old) {
         (_, Object(old)) => old.iter().all(|(key, old)| includes(&new[key], old)),
-        (Array(new), Array(old)) => new.len() == old.len() && new.iter().zip(old).all(|(new, old)| includes(new, old)),
+        (Array(new), Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| includes(new, old))
+        }
         _ => new == old,
     }
 }

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use corehill::mail::Message;
-use corehill::redcode::{Settings, Target, Warrior, assemble};
+use corehill_core::redcode::{Settings, Target, Warrior, assemble};
 
 use crate::app::App;
 use crate::mail::{CONFIG, message};
@@ -16,7 +16,11 @@ fn source() -> String {
 }
 
 fn warriors(raw: &[u8]) -> Vec<Warrior> {
-    let items = Message::read(raw, None).unwrap().items.into_iter().filter(|item| item.is_warrior);
+    let items = Message::read(raw, None)
+        .unwrap()
+        .items
+        .into_iter()
+        .filter(|item| item.is_warrior);
     items
         .map(|item| {
             assemble(&item.source, &Target::duel(Settings::default(), 1))
@@ -30,40 +34,70 @@ fn warriors(raw: &[u8]) -> Vec<Warrior> {
 fn gives_the_warrior(kind: &str, body: &str) {
     let plain = warriors(message("a@example.org", "", &source()).as_bytes());
     assert_eq!((plain[0].name.as_str(), plain[0].code.len()), ("Écho", 4));
-    assert_eq!(warriors(message("a@example.org", &format!("Content-Type: {kind}\n"), body).as_bytes()), plain);
+    assert_eq!(
+        warriors(message("a@example.org", &format!("Content-Type: {kind}\n"), body).as_bytes()),
+        plain
+    );
 }
 
 pub fn parts(parts: &[(&str, &str)]) -> String {
-    parts.iter().map(|(kind, body)| format!("--edge\nContent-Type: {kind}\n\n{body}\n")).collect::<String>()
+    parts
+        .iter()
+        .map(|(kind, body)| format!("--edge\nContent-Type: {kind}\n\n{body}\n"))
+        .collect::<String>()
         + "--edge--\n"
 }
 
 fn html_lines(open: &str, close: &str, empty: &str) -> String {
-    let escape =
-        |line: &str| line.replace('<', "&lt;").replace('>', "&gt;").replace("  ", "&nbsp; ").replace('É', "&Eacute;");
+    let escape = |line: &str| {
+        line.replace('<', "&lt;")
+            .replace('>', "&gt;")
+            .replace("  ", "&nbsp; ")
+            .replace('É', "&Eacute;")
+    };
     source()
         .lines()
-        .map(|line| format!("{open}{}{close}", if line.is_empty() { empty.to_owned() } else { escape(line) }))
+        .map(|line| {
+            format!(
+                "{open}{}{close}",
+                if line.is_empty() {
+                    empty.to_owned()
+                } else {
+                    escape(line)
+                }
+            )
+        })
         .collect()
 }
 
 fn wrapped() -> String {
-    source().replace("the core, and so, in the end, wins", "the core, and so,\nin the end, wins")
+    source().replace(
+        "the core, and so, in the end, wins",
+        "the core, and so,\nin the end, wins",
+    )
 }
 
 #[test]
 fn from_quoted_printable() {
-    let body = source().replace('É', "=C9").replace("3 \n", "3=20\n").replace("@bomb", "@bo=\nmb");
-    gives_the_warrior("text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable", &body);
+    let body = source()
+        .replace('É', "=C9")
+        .replace("3 \n", "3=20\n")
+        .replace("@bomb", "@bo=\nmb");
+    gives_the_warrior(
+        "text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable",
+        &body,
+    );
 }
 
 #[test]
 fn from_base64_in_any_declared_charset() {
     let utf16: Vec<u8> = source().encode_utf16().flat_map(u16::to_be_bytes).collect();
     let text = source();
-    for (charset, bytes) in
-        [("utf-8", text.as_bytes()), ("utf-16be", &utf16), ("gb18030", &encoding_rs::GB18030.encode(&text).0)]
-    {
+    for (charset, bytes) in [
+        ("utf-8", text.as_bytes()),
+        ("utf-16be", &utf16),
+        ("gb18030", &encoding_rs::GB18030.encode(&text).0),
+    ] {
         gives_the_warrior(
             &format!("text/plain; charset={charset}\nContent-Transfer-Encoding: base64"),
             &BASE64.encode(bytes),
@@ -74,8 +108,14 @@ fn from_base64_in_any_declared_charset() {
 #[test]
 fn from_flowed_text() {
     let stuffed = source().replace("3 \n", "3\n").replace("\n ", "\n  ");
-    gives_the_warrior("text/plain; format=flowed", &stuffed.replace("and so, ", "and so, \n"));
-    gives_the_warrior("text/plain; format=Flowed; delsp=yes", &stuffed.replace("@bomb", "@bo \nmb"));
+    gives_the_warrior(
+        "text/plain; format=flowed",
+        &stuffed.replace("and so, ", "and so, \n"),
+    );
+    gives_the_warrior(
+        "text/plain; format=Flowed; delsp=yes",
+        &stuffed.replace("@bomb", "@bo \nmb"),
+    );
 }
 
 #[test]
@@ -84,17 +124,26 @@ fn from_html_as_gmail_and_outlook_write_it() {
     let gmail = html_lines("<div>", "</div>", "<br>");
     gives_the_warrior(
         "text/html",
-        &format!("<div dir=\"ltr\">Hi!{gmail}</div><div class=\"gmail_quote\"><blockquote>{old}</blockquote></div>"),
+        &format!(
+            "<div dir=\"ltr\">Hi!{gmail}</div><div class=\"gmail_quote\"><blockquote>{old}</blockquote></div>"
+        ),
     );
-    let outlook = html_lines("<p class=MsoNormal><span\nlang=EN>", "<o:p></o:p></span></p>\n", "&nbsp;")
-        .replace("every fourth", "every\nfourth");
+    let outlook = html_lines(
+        "<p class=MsoNormal><span\nlang=EN>",
+        "<o:p></o:p></span></p>\n",
+        "&nbsp;",
+    )
+    .replace("every fourth", "every\nfourth");
     gives_the_warrior(
         "text/html",
         &format!(
             "<html><head><style>p {{ margin:0; }}</style></head><body>{outlook}<hr><div id=\"divRplyFwdMsg\">From: x</div>{old}"
         ),
     );
-    gives_the_warrior("text/html", &format!("<p>Hi</p><pre>{}</pre>", source().replace('<', "&lt;")));
+    gives_the_warrior(
+        "text/html",
+        &format!("<p>Hi</p><pre>{}</pre>", source().replace('<', "&lt;")),
+    );
     gives_the_warrior("text/html", &html_lines("", "<br>\n", ""));
 }
 
@@ -103,17 +152,27 @@ fn from_alternatives_even_if_the_plain_one_is_wrapped() {
     for plain in [source(), wrapped(), String::new()] {
         gives_the_warrior(
             "multipart/alternative; boundary=edge",
-            &parts(&[("text/plain", &plain), ("text/html", &html_lines("<div>", "</div>", "<br>"))]),
+            &parts(&[
+                ("text/plain", &plain),
+                ("text/html", &html_lines("<div>", "</div>", "<br>")),
+            ]),
         );
     }
 }
 
 #[test]
 fn from_an_attached_file() {
-    let utf16: Vec<u8> = format!("\u{feff}{}", source()).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for (kind, bytes) in [("application/octet-stream", source().into_bytes()), ("text/plain", utf16)] {
-        let file =
-            format!("{kind}\nContent-Disposition: attachment; filename=echo.red\nContent-Transfer-Encoding: base64");
+    let utf16: Vec<u8> = format!("\u{feff}{}", source())
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for (kind, bytes) in [
+        ("application/octet-stream", source().into_bytes()),
+        ("text/plain", utf16),
+    ] {
+        let file = format!(
+            "{kind}\nContent-Disposition: attachment; filename=echo.red\nContent-Transfer-Encoding: base64"
+        );
         for typed in ["See the file.", &source()] {
             gives_the_warrior(
                 "multipart/mixed; boundary=edge",
@@ -148,7 +207,10 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
     ] {
         gives_the_warrior(
             "text/plain",
-            &format!("Dear keeper,\n\nhere is one for you: 100% new.\n\n{}{farewell}\n", source()),
+            &format!(
+                "Dear keeper,\n\nhere is one for you: 100% new.\n\n{}{farewell}\n",
+                source()
+            ),
         );
     }
 }
@@ -157,15 +219,31 @@ fn between_a_greeting_and_a_farewell_with_no_end() {
 fn with_no_blank_after_the_label_of_its_last_line() {
     gives_the_warrior(
         "text/plain",
-        &format!("{}See you, Jo\nhttps://mov.example.org", source().replace("bomb dat", "bomb:dat")),
+        &format!(
+            "{}See you, Jo\nhttps://mov.example.org",
+            source().replace("bomb dat", "bomb:dat")
+        ),
     );
 }
 
 #[test]
 fn what_follows_the_end_is_no_part_of_the_source() {
-    let raw = message("a@example.org", "", &format!("{}end\n\nann@example.org\nApt 12\n;show source\n", source()));
-    let source = Message::read(raw.as_bytes(), None).unwrap().items.pop().unwrap().source;
-    assert!(source.text().ends_with("#0\n;show source\nend"), "{}", source.text());
+    let raw = message(
+        "a@example.org",
+        "",
+        &format!("{}end\n\nann@example.org\nApt 12\n;show source\n", source()),
+    );
+    let source = Message::read(raw.as_bytes(), None)
+        .unwrap()
+        .items
+        .pop()
+        .unwrap()
+        .source;
+    assert!(
+        source.text().ends_with("#0\n;show source\nend"),
+        "{}",
+        source.text()
+    );
 }
 
 #[tokio::test]
@@ -181,9 +259,14 @@ async fn a_mistyped_last_line_is_an_error_and_not_a_farewell() {
         ("last mvo last, bmob", "is not an opcode"),
         ("xyz #1, CORESIZE", "`xyz` is not an opcode"),
     ] {
-        app.answer(&format!("{}\n{line}\n", source())).await.says("does not assemble").says(cause);
+        app.answer(&format!("{}\n{line}\n", source()))
+            .await
+            .says("does not assemble")
+            .says(cause);
     }
-    app.answer(&format!("{}\njpm top\n", source())).await.says("`jpm` labels nothing");
+    app.answer(&format!("{}\njpm top\n", source()))
+        .await
+        .says("`jpm` labels nothing");
 }
 
 #[tokio::test]
@@ -191,8 +274,15 @@ async fn hard_wrapping_is_named_in_the_reply() {
     let app = App::new(CONFIG).await;
     let harmless = source().replace("and so, in the end, wins", "and so,\nquite slowly");
     let punctuated = source().replace("and so, in the end, wins", "and so,\nslowly, wins");
-    for (body, outcome) in [(wrapped(), "Nothing was done"), (punctuated, "does not assemble"), (harmless, "enters")] {
-        app.answer(&body).await.says(outcome).says("wrapped line 3. Send the warrior as an attachment");
+    for (body, outcome) in [
+        (wrapped(), "Nothing was done"),
+        (punctuated, "does not assemble"),
+        (harmless, "enters"),
+    ] {
+        app.answer(&body)
+            .await
+            .says(outcome)
+            .says("wrapped line 3. Send the warrior as an attachment");
     }
     assert!(!app.answer(&source()).await.text.contains("wrapped"));
 }
@@ -203,20 +293,31 @@ async fn nothing_enters_where_wrapping_may_have_changed_it() {
     let comment = "; This comment is so long that a mail program moves the word at its very";
     let password = ";password hunter the longest words that anyone could think of for it and";
     let kill = ";kill A warrior whose name is so very long that only a part stays here in";
-    let body = |middle: &str| format!(";redcode-nano\n;name Cut\n;author Ann\ntop spl 0\n{middle}\n  jmp top\n");
+    let body = |middle: &str| {
+        format!(";redcode-nano\n;name Cut\n;author Ann\ntop spl 0\n{middle}\n  jmp top\n")
+    };
     for (line, rest) in [
         (comment, "end"),
         (comment, "dat 0, 0"),
         (comment, "top"),
         (&comment[..58], "top"),
-        (comment, "and then it goes on with many other words that do no harm until the very\nend"),
+        (
+            comment,
+            "and then it goes on with many other words that do no harm until the very\nend",
+        ),
         (password, "hunterhalf"),
         (kill, "place"),
         (&password[..58], "hunterhalf"),
-        (" mov 2, @2 ; drop a bomb, and keep on dropping them until the", "end"),
+        (
+            " mov 2, @2 ; drop a bomb, and keep on dropping them until the",
+            "end",
+        ),
         ("\t\t\tmov 2, @2\t\t; and so on to the", "end"),
     ] {
-        app.answer(&body(&format!("{line}\n{rest}"))).await.says("Nothing was done").says("wrapped line 5");
+        app.answer(&body(&format!("{line}\n{rest}")))
+            .await
+            .says("Nothing was done")
+            .says("wrapped line 5");
     }
     assert!(app.names("nano").await.is_empty());
     app.get("/api/authors/Ann").await.says(404, "");
@@ -234,7 +335,12 @@ async fn nothing_enters_where_wrapping_may_have_changed_it() {
         app.answer(&body(&middle)).await.says("enter");
     }
     let flowed = body(&format!("{comment}\ndat 0"));
-    app.mail(message("ann@example.org", "Content-Type: text/plain; format=flowed\n", &flowed)).await;
+    app.mail(message(
+        "ann@example.org",
+        "Content-Type: text/plain; format=flowed\n",
+        &flowed,
+    ))
+    .await;
     assert!(!app.sent().await[0].text.contains("wrapped"));
 }
 
@@ -242,10 +348,18 @@ async fn nothing_enters_where_wrapping_may_have_changed_it() {
 async fn commands_typed_beside_a_file_speak_for_it() {
     let app = App::new(CONFIG).await;
     let body = parts(&[
-        ("text/plain", ";redcode-nano\n;author Ann\n;password hunter2\n;show source"),
+        (
+            "text/plain",
+            ";redcode-nano\n;author Ann\n;password hunter2\n;show source",
+        ),
         ("text/plain; name=imp.red", "mov 0, 1"),
     ]);
-    app.mail(message("a@example.org", "Content-Type: multipart/mixed; boundary=edge\n", &body)).await;
+    app.mail(message(
+        "a@example.org",
+        "Content-Type: multipart/mixed; boundary=edge\n",
+        &body,
+    ))
+    .await;
     assert_eq!(app.sent().await.len(), 1);
     let warrior = &app.get("/api/authors/Ann").await.json()["warriors"][0];
     assert!(warrior["hill"] == "nano" && warrior["is_public"] == true);
@@ -253,25 +367,54 @@ async fn commands_typed_beside_a_file_speak_for_it() {
 
 #[test]
 fn from_html_after_thousands_of_quote_marks() {
-    let preamble = format!("<p>{}</p>{}", "a".repeat(600_000), "<a type=cite>".repeat(44_000));
-    gives_the_warrior("text/html", &(preamble + &html_lines("<div>", "</div>", "<br>")));
+    let preamble = format!(
+        "<p>{}</p>{}",
+        "a".repeat(600_000),
+        "<a type=cite>".repeat(44_000)
+    );
+    gives_the_warrior(
+        "text/html",
+        &(preamble + &html_lines("<div>", "</div>", "<br>")),
+    );
 }
 
 #[tokio::test]
 async fn no_shape_of_message_brings_the_server_down() {
     let app = App::new(CONFIG).await;
-    let parameters: String = (0..100_000).map(|number| format!(";a{number}*1=b")).collect();
+    let parameters: String = (0..100_000)
+        .map(|number| format!(";a{number}*1=b"))
+        .collect();
     let nested = |depth| "Content-Type:message/global\n\n".repeat(depth);
     let encoded = |kind: &str, body: &str| {
         let headers = format!("Content-Type: {kind}\nContent-Transfer-Encoding: base64\n");
         message("ann@example.org", &headers, &BASE64.encode(body))
     };
     for (raw, answers) in [
-        (message("ann@example.org", "Content-Type: message/rfc822\n", &nested(90_000)), 1),
-        (message("ann@example.org", &format!("Content-Type: text/plain{parameters}\n"), ""), 1),
+        (
+            message(
+                "ann@example.org",
+                "Content-Type: message/rfc822\n",
+                &nested(90_000),
+            ),
+            1,
+        ),
+        (
+            message(
+                "ann@example.org",
+                &format!("Content-Type: text/plain{parameters}\n"),
+                "",
+            ),
+            1,
+        ),
         (encoded("message/rfc822", &nested(200_000)), 0),
-        (encoded("message/rfc822", &nested(200_000)).replace("Content-Type", "Content - Type "), 0),
-        (encoded("MESSAGE/\n (a comment) Global", &nested(200_000)), 0),
+        (
+            encoded("message/rfc822", &nested(200_000)).replace("Content-Type", "Content - Type "),
+            0,
+        ),
+        (
+            encoded("MESSAGE/\n (a comment) Global", &nested(200_000)),
+            0,
+        ),
         (message("ann@example.org", "", &";\n".repeat(300_000)), 1),
         (encoded("text/plain", &";\n".repeat(300_000)), 1),
     ] {
@@ -286,7 +429,19 @@ async fn no_shape_of_message_brings_the_server_down() {
 async fn a_message_that_is_attached_is_not_read() {
     let app = App::new(CONFIG).await;
     let forwarded = format!("From: bob@example.org\n\n{}", source());
-    let body = parts(&[("text/plain", "Look at this."), ("message/rfc822", &forwarded)]);
-    app.mail(message("ann@example.org", "Content-Type: multipart/mixed; boundary=edge\n", &body)).await;
-    assert!(app.sent().await[0].text.contains("forwarded text is not read"));
+    let body = parts(&[
+        ("text/plain", "Look at this."),
+        ("message/rfc822", &forwarded),
+    ]);
+    app.mail(message(
+        "ann@example.org",
+        "Content-Type: multipart/mixed; boundary=edge\n",
+        &body,
+    ))
+    .await;
+    assert!(
+        app.sent().await[0]
+            .text
+            .contains("forwarded text is not read")
+    );
 }

@@ -1,7 +1,7 @@
 //! One instruction at a time: the cells before, the cells after, and the queue.
 
-use corehill::mars::{Fight, Placement};
-use corehill::redcode::Settings;
+use corehill_core::mars::{Fight, Placement};
+use corehill_core::redcode::Settings;
 
 use crate::support::code;
 
@@ -46,9 +46,15 @@ const CASES: &[(&str, &str, &str, &[u16])] = &[
 fn each_instruction_does_what_the_standard_says() {
     let settings = Settings::default();
     for &(instruction, before, after, queue) in CASES {
-        let [before, after] =
-            [before, after].map(|cells| code(&format!("{instruction}\n{}", cells.replace('/', "\n")), settings));
-        let mut arena = Fight::new(settings, vec![&before], 1, Placement::CHECKSUM).unwrap().arena();
+        let [before, after] = [before, after].map(|cells| {
+            code(
+                &format!("{instruction}\n{}", cells.replace('/', "\n")),
+                settings,
+            )
+        });
+        let mut arena = Fight::new(settings, vec![&before], 1, Placement::CHECKSUM)
+            .unwrap()
+            .arena();
         arena.turn(&mut ());
         assert_eq!(arena.core()[..3], after.instructions, "{instruction}");
         assert_eq!(arena.queue(0), &queue, "{instruction}");

@@ -6,9 +6,30 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::service::{Result, Sender, Token, Viewer};
+use uuid::Uuid;
+
+use super::wire::Time;
+use crate::service::{ApiToken, Result, Sender, Viewer};
 use crate::web::App;
 use crate::web::extract::{Id, password};
+
+/// An API token, without its secret.
+#[derive(Serialize, ToSchema)]
+struct Token {
+    id: Uuid,
+    label: String,
+    made_at: Time,
+}
+
+impl From<ApiToken> for Token {
+    fn from(token: ApiToken) -> Self {
+        Self {
+            id: token.id,
+            label: token.label,
+            made_at: token.made_at.into(),
+        }
+    }
+}
 
 #[derive(Serialize, ToSchema)]
 pub struct Account {
@@ -19,7 +40,16 @@ pub struct Account {
 /// Who you are, and your tokens.
 #[utoipa::path(get, path = "/account", responses((status = 200, description = "The account", body = Account)))]
 pub async fn show_account(State(service): State<App>, viewer: Viewer) -> Result<Json<Account>> {
-    Ok(Json(Account { tokens: service.tokens(&viewer).await?, name: viewer.name }))
+    Ok(Json(Account {
+        tokens: service
+            .accounts
+            .tokens(&viewer)
+            .await?
+            .into_iter()
+            .map(Token::from)
+            .collect(),
+        name: viewer.name,
+    }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -38,7 +68,15 @@ pub async fn change_password(
     sender: Sender,
     Json(change): Json<PasswordChange>,
 ) -> Result<StatusCode> {
-    service.change_password(&viewer.name, &password(&change.old)?, &password(&change.new)?, &sender).await?;
+    service
+        .accounts
+        .change_password(
+            &viewer.name,
+            &password(&change.old)?,
+            &password(&change.new)?,
+            &sender,
+        )
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -63,12 +101,29 @@ pub async fn make_token(
     viewer: Viewer,
     Json(request): Json<TokenRequest>,
 ) -> Result<(StatusCode, Json<NewToken>)> {
-    let (token, secret) = service.make_token(&viewer, &request.label, None).await?;
-    Ok((StatusCode::CREATED, Json(NewToken { token, secret })))
+    let (token, secret) = service
+        .accounts
+        .make_token(&viewer, &request.label, None)
+        .await?;
+    Ok((
+        StatusCode::CREATED,
+        Json(NewToken {
+            token: token.into(),
+            secret,
+        }),
+    ))
 }
 
 /// Revokes an API token.
 #[utoipa::path(delete, path = "/account/tokens/{id}", params(("id" = Uuid, Path)), responses((status = 204, description = "Done")))]
-pub async fn revoke_token(State(service): State<App>, Id(id): Id, viewer: Viewer) -> Result<StatusCode> {
-    service.revoke_token(&viewer, id).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn revoke_token(
+    State(service): State<App>,
+    Id(id): Id,
+    viewer: Viewer,
+) -> Result<StatusCode> {
+    service
+        .accounts
+        .revoke_token(&viewer, id)
+        .await
+        .map(|()| StatusCode::NO_CONTENT)
 }

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use utoipa::openapi::{self, ContentBuilder, ResponseBuilder};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::hill::Sheet;
 use crate::service::Result;
 use crate::web::cache::Streamed;
+use corehill_report::Table;
 
 const VALUES_IN_A_PIECE: usize = 64_000;
 
@@ -35,12 +35,16 @@ impl Format {
     }
 
     /// Some rows of a table. In text each piece has its own headings, since it has its own widths.
-    fn piece(self, sheet: &Sheet, is_first: bool, is_last: bool) -> String {
+    fn piece(self, sheet: &Table, is_first: bool, is_last: bool) -> String {
         match self {
             Self::Json => {
                 let array = sheet.to_json().to_string();
                 let rows = &array[1..array.len() - 1];
-                format!("{}{rows}{}", if is_first { "[" } else { "," }, if is_last { "]" } else { "" })
+                format!(
+                    "{}{rows}{}",
+                    if is_first { "[" } else { "," },
+                    if is_last { "]" } else { "" }
+                )
             }
             Self::Csv if is_first => sheet.to_csv(),
             Self::Csv => sheet.rows_to_csv(),
@@ -57,12 +61,16 @@ pub struct Download {
 }
 
 impl Download {
-    pub fn of(&self, sheet: &Sheet) -> Response {
-        ([(header::CONTENT_TYPE, self.format.content_type())], self.format.piece(sheet, true, true)).into_response()
+    pub fn of(&self, sheet: &Table) -> Response {
+        (
+            [(header::CONTENT_TYPE, self.format.content_type())],
+            self.format.piece(sheet, true, true),
+        )
+            .into_response()
     }
 
     /// A table of so many columns, of which `sheet` makes any of these `rows`.
-    pub async fn in_pieces<F: Future<Output = Result<Sheet>> + Send + 'static>(
+    pub async fn in_pieces<F: Future<Output = Result<Table>> + Send + 'static>(
         &self,
         rows: Range<usize>,
         columns: usize,
@@ -79,12 +87,21 @@ impl Download {
             let sheet = sheet(start..end);
             async move {
                 let sheet = sheet.await?;
-                Result::Ok(tokio::task::spawn_blocking(move || format.piece(&sheet, is_first, is_last)).await?)
+                Result::Ok(
+                    tokio::task::spawn_blocking(move || format.piece(&sheet, is_first, is_last))
+                        .await?,
+                )
             }
         };
         // After an error the connection is cut, so that a part cannot pass for the whole.
-        let body = Body::from_stream(stream::iter((rows.start..rows.end).step_by(step)).then(piece));
-        Ok(([(header::CONTENT_TYPE, format.content_type())], axum::Extension(Streamed), body).into_response())
+        let body =
+            Body::from_stream(stream::iter((rows.start..rows.end).step_by(step)).then(piece));
+        Ok((
+            [(header::CONTENT_TYPE, format.content_type())],
+            axum::Extension(Streamed),
+            body,
+        )
+            .into_response())
     }
 }
 
@@ -95,8 +112,13 @@ impl utoipa::IntoResponses for TableResponse {
     fn responses() -> std::collections::BTreeMap<String, openapi::RefOr<openapi::Response>> {
         let rows = openapi::ArrayBuilder::new().items(openapi::ObjectBuilder::new());
         let response = ResponseBuilder::new()
-            .description("An object for each row, keyed by the titles of the columns; or CSV, or text")
-            .content("application/json", ContentBuilder::new().schema(Some(rows)).build())
+            .description(
+                "An object for each row, keyed by the titles of the columns; or CSV, or text",
+            )
+            .content(
+                "application/json",
+                ContentBuilder::new().schema(Some(rows)).build(),
+            )
             .content("text/csv", openapi::Content::default())
             .content("text/plain", openapi::Content::default());
         [("200".to_owned(), response.build().into())].into()

@@ -10,11 +10,18 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
+use super::terms::Terms;
+use super::wire::Time;
 use super::{Download, Format, TableResponse};
-use crate::hill::{Cell, Distance, Hill, Named, Rule, Terms, Window};
-use crate::service::{Board, Clock, Error, Gone, Result, Ring, Sender, Supposition, Turn, WhatIf};
+use crate::service::{
+    self, Error, HillCounters, HillSnapshot, PushedOffMember, Result, Sender, ServedHill, WhatIf,
+    WhatIfRules,
+};
 use crate::web::App;
-use crate::web::tables::{self, HillTable, MAX_SIDE, Part};
+use crate::web::tables::{self, HillTable, MAX_SIDE, TableQuery};
+use corehill_core::hill::Distance;
+use corehill_report::TableWindow;
+use corehill_report::json::{Departure, HillView, Reason, Rule, Verdict, Warrior};
 
 /// Rows of an unlimited hill, and turns, unless the query asks for another number.
 const PAGE: usize = 100;
@@ -44,91 +51,64 @@ pub struct HillInfo {
 }
 
 impl HillInfo {
-    fn of(ring: &Ring, board: &Board) -> Self {
-        let Clock { turn, age } = board.clock;
-        let rules = board.hill.rules();
+    fn of(served: &ServedHill, snapshot: &HillSnapshot) -> Self {
+        let HillCounters { turn, age } = snapshot.counters;
+        let rules = snapshot.hill.rules();
         let melee = rules.melee.as_ref().map(ToString::to_string);
         Self {
-            key: ring.key.clone(),
-            aliases: ring.aliases.clone(),
-            title: ring.title.clone(),
+            key: served.key.clone(),
+            aliases: served.aliases.clone(),
+            title: served.title.clone(),
             slots: rules.slots,
-            rule: rules.rule,
+            rule: rules.rule.into(),
             distance: rules.distance,
             melee,
-            settings: rules.terms.as_played(),
+            settings: Terms::from(&rules.terms),
             turn,
             age,
         }
     }
 }
 
+/// A challenge, or else a withdrawal.
 #[derive(Serialize, ToSchema)]
-pub struct HillView {
-    /// All the members, of which `warriors` may be a page.
-    members: usize,
-    /// Best score first.
-    warriors: Vec<MemberView>,
-    /// Rows of `[wins, losses, ties]`, in the order of `warriors`. Empty on a melee hill.
-    #[schema(value_type = Vec<Vec<Vec<u32>>>)]
-    matrix: Vec<Vec<[u32; 3]>>,
+pub struct Turn {
+    turn: u32,
+    at: Time,
+    challenge: Option<Uuid>,
+    verdict: Option<Verdict>,
+    departures: Vec<Departure>,
 }
 
-impl HillView {
-    pub fn of(hill: &Hill, window: &Window) -> Self {
-        let ranking = &hill.table().ranking;
-        // Nothing names the columns, so a search must leave the same ones as it does rows.
-        let found: Vec<usize> = ranking.iter().copied().filter(|&member| window.finds(hill.named(member))).collect();
-        let (rows, columns) = (window.rows(hill, &found), window.columns(&found));
-        let row =
-            |&(_, member): &(u64, usize)| columns.iter().map(|&opponent| hill.cell(member, opponent).into()).collect();
+impl From<&service::Turn> for Turn {
+    fn from(turn: &service::Turn) -> Self {
         Self {
-            members: ranking.len(),
-            warriors: rows.iter().map(|&(_, member)| MemberView::of(hill, member)).collect(),
-            matrix: rows.iter().filter(|_| hill.has_matrix()).map(row).collect(),
+            turn: turn.turn,
+            at: turn.at.into(),
+            challenge: turn.challenge,
+            verdict: turn.verdict.as_ref().map(Verdict::from),
+            departures: turn.departures.iter().map(Departure::from).collect(),
         }
     }
 }
 
+/// A member of the real hill that would have gone.
 #[derive(Serialize, ToSchema)]
-struct MemberView {
-    #[serde(flatten)]
-    named: Named,
-    rank: usize,
-    age: u64,
-    #[serde(flatten)]
-    total: Cell,
-    score: u64,
-    /// On an unlimited hill.
-    recursive: Option<f64>,
-    nearest1: Option<Uuid>,
-    distance1: Option<f64>,
-    discriminant1: Option<f64>,
-    nearest2: Option<Uuid>,
-    distance2: Option<f64>,
-    discriminant2: Option<f64>,
+struct Gone {
+    warrior: Warrior,
+    real_rank: usize,
+    /// The turn in which it would have gone.
+    turn: u32,
+    reason: Reason,
 }
 
-impl MemberView {
-    fn of(hill: &Hill, member: usize) -> Self {
-        let figures = &hill.table().figures[member];
-        let nearest = Distance::BOTH.map(|distance| figures.nearest(distance));
-        let [nearest1, nearest2] = nearest.map(|nearest| Some(hill.named(nearest?.member).id));
-        let [distance1, distance2] = nearest.map(|nearest| Some(nearest?.distance()));
-        let [discriminant1, discriminant2] = Distance::BOTH.map(|distance| figures.discriminant(distance));
+impl From<&PushedOffMember> for Gone {
+    fn from(member: &PushedOffMember) -> Self {
         Self {
-            named: hill.named(member).clone(),
-            rank: figures.rank,
-            age: hill.members()[member].age,
-            total: figures.total,
-            score: figures.score,
-            recursive: figures.recursive,
-            nearest1,
-            distance1,
-            discriminant1,
-            nearest2,
-            distance2,
-            discriminant2,
+            warrior: Warrior::from(&member.warrior),
+            real_rank: member.real_rank.0,
+            turn: member.turn,
+            reason: Reason::from(&member.reason),
         }
     }
 }
@@ -137,8 +117,8 @@ impl MemberView {
 #[utoipa::path(get, path = "/hills", responses((status = 200, description = "In the keeper's order", body = Vec<HillInfo>)))]
 pub async fn list_hills(State(service): State<App>) -> Json<Vec<HillInfo>> {
     let mut hills = Vec::new();
-    for ring in service.rings() {
-        hills.push(HillInfo::of(ring, &*ring.board().await));
+    for served in service.hills.all() {
+        hills.push(HillInfo::of(served, &*served.snapshot().await));
     }
     Json(hills)
 }
@@ -152,65 +132,100 @@ pub struct WholeHill {
 }
 
 /// A hill's members and matrix. An unlimited hill gives 100 at a time, and no hill over 250.
-#[utoipa::path(get, path = "/hills/{key}", params(("key" = String, Path), Part), responses((status = 200, description = "The hill", body = WholeHill)))]
+#[utoipa::path(get, path = "/hills/{key}", params(("key" = String, Path), TableQuery), responses((status = 200, description = "The hill", body = WholeHill)))]
 pub async fn show_hill(
     State(service): State<App>,
     Path(key): Path<String>,
-    Query(part): Query<Part>,
+    Query(part): Query<TableQuery>,
 ) -> Result<Json<WholeHill>> {
-    let ring = service.ring(&key)?;
-    let board = service.board_after(ring, part.turn).await?;
-    let window = part.window(board.hill.rules().slots.map_or(PAGE, |_| MAX_SIDE), MAX_SIDE);
-    Ok(Json(WholeHill { info: HillInfo::of(ring, &board), view: HillView::of(&board.hill, &window) }))
+    let served = service.hills.find(&key)?;
+    let snapshot = service
+        .hills
+        .history
+        .snapshot_after(served, part.turn)
+        .await?;
+    let window = part.window(
+        snapshot.hill.rules().slots.map_or(PAGE, |_| MAX_SIDE),
+        MAX_SIDE,
+    );
+    Ok(Json(WholeHill {
+        info: HillInfo::of(served, &snapshot),
+        view: HillView::of(&snapshot.hill, &window),
+    }))
 }
 
 /// A table as the pages show it. With no `limit`, it is whole.
 #[utoipa::path(get, path = "/hills/{key}/tables/{table}", responses(TableResponse), params(
     ("key" = String, Path),
     ("table" = String, Path, description = "standings, recursive, discriminant1, discriminant2, distance1, distance2, matrix, summary or hall-of-fame"),
-    Part,
+    TableQuery,
     Download,
 ))]
 pub async fn show_table(
     State(service): State<App>,
     Path((key, table)): Path<(String, String)>,
-    Query(part): Query<Part>,
+    Query(part): Query<TableQuery>,
     Query(download): Query<Download>,
 ) -> Result<Response> {
-    let ring = service.ring(&key)?.clone();
+    let served = service.hills.find(&key)?.clone();
     let table = HillTable::named(&table)?;
-    let board = service.board_after(&ring, part.turn.filter(|_| matches!(table, HillTable::Figures(_)))).await?;
-    table.check_offered(&board)?;
+    let snapshot = service
+        .hills
+        .history
+        .snapshot_after(
+            &served,
+            part.turn.filter(|_| matches!(table, HillTable::Figures(_))),
+        )
+        .await?;
+    table.check_offered(&snapshot)?;
     let window = part.window(usize::MAX, usize::MAX);
-    let columns = if table.is_grid() { window.columns(&board.hill.table().ranking).len() + 2 } else { LIST_COLUMNS };
+    let columns = if table.is_grid() {
+        window.seats_in_columns(snapshot.hill.ranking()).len() + 2
+    } else {
+        LIST_COLUMNS
+    };
     if table.is_grid() && window.order.is_some() && columns > MAX_SIDE + 2 {
-        return Err(Error::Invalid(format!("To sort a table of pairs, give a `limit` of at most {MAX_SIDE}.")));
+        return Err(Error::Invalid(format!(
+            "To sort a table of pairs, give a `limit` of at most {MAX_SIDE}."
+        )));
     }
-    let rows = window.rows.start..window.rows.end.min(table.count_rows(&board, &window));
+    let rows = window.rows.start..window.rows.end.min(table.count_rows(&snapshot, &window));
     let sheet = move |rows: Range<usize>| {
-        let (service, ring, board) = (service.clone(), ring.clone(), board.clone());
-        let window = Window { rows, ..window.clone() };
-        async move { table.sheet(&service, &ring, &board, &window).await }
+        let (service, served, snapshot) = (service.clone(), served.clone(), snapshot.clone());
+        let window = TableWindow {
+            rows,
+            ..window.clone()
+        };
+        async move { table.sheet(&service, &served, &snapshot, &window).await }
     };
     download.in_pieces(rows, columns, sheet).await
 }
 
 /// A hill's challenges and withdrawals, newest first.
-#[utoipa::path(get, path = "/hills/{key}/turns", params(("key" = String, Path), Part), responses((status = 200, description = "The turns", body = Vec<Turn>)))]
+#[utoipa::path(get, path = "/hills/{key}/turns", params(("key" = String, Path), TableQuery), responses((status = 200, description = "The turns", body = Vec<Turn>)))]
 pub async fn list_turns(
     State(service): State<App>,
     Path(key): Path<String>,
-    Query(part): Query<Part>,
+    Query(part): Query<TableQuery>,
 ) -> Result<Json<Vec<Turn>>> {
     let rows = part.window(PAGE, MAX_SIDE).rows;
-    let ring = service.ring(&key)?;
-    Ok(Json(service.turns(ring, ring.board().await.clock.turn, rows).await?))
+    let served = service.hills.find(&key)?;
+    Ok(Json(
+        service
+            .hills
+            .history
+            .turns(served, served.snapshot().await.counters.turn, rows)
+            .await?
+            .iter()
+            .map(Turn::from)
+            .collect(),
+    ))
 }
 
 /// What differs from the hill's own rules.
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Suppose {
+pub struct WhatIfQuery {
     #[param(nullable = false)]
     rule: Option<Rule>,
     #[param(value_type = Option<u8>, minimum = 1, maximum = 2, nullable = false)]
@@ -222,26 +237,25 @@ pub struct Suppose {
     turn: Option<u32>,
 }
 
-impl Suppose {
-    pub async fn about(&self, ring: &Ring) -> Supposition {
-        Supposition {
-            rule: self.rule.unwrap_or(ring.rules.rule),
-            distance: self.distance.unwrap_or(ring.rules.distance),
-            slots: self.slots.or(ring.rules.slots).unwrap_or(20),
-            turn: self.turn.unwrap_or(ring.board().await.clock.turn),
+impl WhatIfQuery {
+    pub async fn about(&self, served: &ServedHill) -> WhatIfRules {
+        WhatIfRules {
+            rule: self.rule.map_or(served.rules.rule, Into::into),
+            distance: self.distance.unwrap_or(served.rules.distance),
+            slots: self.slots.or(served.rules.slots).unwrap_or(20),
+            turn: self.turn.unwrap_or(served.snapshot().await.counters.turn),
         }
     }
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct WhatIfView<'a> {
+pub struct WhatIfView {
     turn: u32,
     replayed: u32,
     /// Null until every turn has been replayed.
     hill: Option<HillView>,
     /// The members of the real hill that would have gone.
-    #[schema(value_type = Vec<Gone>)]
-    gone: &'a [Gone],
+    gone: Vec<Gone>,
     /// The rules of the earliest turns were not recorded, so the earliest known were used.
     has_assumed_rules: bool,
 }
@@ -263,42 +277,63 @@ pub struct WhichTable {
 
 /// The hill that the same entries would have left under other rules. Ask again until it is there.
 #[utoipa::path(
-    get, path = "/hills/{key}/what-if", params(("key" = String, Path), Suppose, WhichTable, Download),
+    get, path = "/hills/{key}/what-if", params(("key" = String, Path), WhatIfQuery, WhichTable, Download),
     responses((status = 200, description = "The replay, or one of its tables", body = WhatIfView)),
 )]
 pub async fn show_what_if(
     State(service): State<App>,
     Path(key): Path<String>,
-    Query(suppose): Query<Suppose>,
+    Query(query): Query<WhatIfQuery>,
     Query(which): Query<WhichTable>,
     Query(download): Query<Download>,
     sender: Sender,
 ) -> Result<Response> {
-    let ring = service.ring(&key)?;
-    let supposition @ Supposition { turn, .. } = suppose.about(ring).await;
-    let table = which.table.or((download.format != Format::Json).then_some(WhatIfTable::Standings));
-    let patience = if table.is_some() { DOWNLOAD_PATIENCE } else { WHAT_IF_PATIENCE };
-    match (service.what_if(ring, supposition, &sender, patience).await?, table) {
-        (WhatIf::Replaying(replayed), None) => {
-            Ok(Json(WhatIfView { turn, replayed, hill: None, gone: &[], has_assumed_rules: false }).into_response())
-        }
-        (WhatIf::Replaying(replayed), Some(_)) => {
-            Err(Error::TooOften { reason: format!("Only {replayed} of {turn} turns are replayed yet."), seconds: 30 })
-        }
-        (WhatIf::Done(supposed), None) => {
-            let hill = Some(HillView::of(&supposed.hill, &Window::ALL));
+    let served = service.hills.find(&key)?;
+    let what_if_rules @ WhatIfRules { turn, .. } = query.about(served).await;
+    let table = which
+        .table
+        .or((download.format != Format::Json).then_some(WhatIfTable::Standings));
+    let patience = if table.is_some() {
+        DOWNLOAD_PATIENCE
+    } else {
+        WHAT_IF_PATIENCE
+    };
+    match (
+        service
+            .study
+            .what_ifs
+            .get_or_start(served, what_if_rules, &sender, patience)
+            .await?,
+        table,
+    ) {
+        (WhatIf::Replaying(replayed), None) => Ok(Json(WhatIfView {
+            turn,
+            replayed,
+            hill: None,
+            gone: Vec::new(),
+            has_assumed_rules: false,
+        })
+        .into_response()),
+        (WhatIf::Replaying(replayed), Some(_)) => Err(Error::TooOften {
+            reason: format!("Only {replayed} of {turn} turns are replayed yet."),
+            seconds: 30,
+        }),
+        (WhatIf::Done(result), None) => {
+            let hill = Some(HillView::of(&result.hill, &TableWindow::ALL));
             Ok(Json(WhatIfView {
                 turn,
                 replayed: turn,
                 hill,
-                gone: &supposed.gone,
-                has_assumed_rules: supposed.has_assumed_rules,
+                gone: result.gone.iter().map(Gone::from).collect(),
+                has_assumed_rules: result.has_assumed_rules,
             })
             .into_response())
         }
-        (WhatIf::Done(supposed), Some(WhatIfTable::Standings)) => {
-            Ok(download.of(&tables::supposed_standings(&supposed)))
+        (WhatIf::Done(result), Some(WhatIfTable::Standings)) => {
+            Ok(download.of(&tables::what_if_standings(&result)))
         }
-        (WhatIf::Done(supposed), Some(WhatIfTable::Gone)) => Ok(download.of(&tables::would_be_gone(&supposed))),
+        (WhatIf::Done(result), Some(WhatIfTable::Gone)) => {
+            Ok(download.of(&tables::would_be_gone(&result)))
+        }
     }
 }

@@ -5,14 +5,16 @@ mod challenges;
 mod download;
 mod hills;
 mod study;
+mod terms;
 mod warriors;
+mod wire;
 
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use download::{Download, Format, TableResponse};
-pub use hills::{HillView, Suppose, WHAT_IF_PATIENCE};
+pub use hills::{WHAT_IF_PATIENCE, WhatIfQuery};
 use serde::Serialize;
 pub use study::Pair;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -22,10 +24,10 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::App;
-use super::refusal::dressed;
-use crate::hill::Rule;
-use crate::redcode::{Diagnostics, Source};
+use super::refusal::with_error_body;
 use crate::service::{Error, Submission, Viewer};
+use corehill_core::redcode::{Diagnostics, Source};
+use corehill_report::json::Rule;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -53,7 +55,11 @@ pub fn router() -> Router<App> {
         .routes(routes!(study::show_lookalikes))
         .routes(routes!(study::list_rounds))
         .routes(routes!(study::show_recording))
-        .routes(routes!(warriors::show_warrior, warriors::change_warrior, warriors::retire_warrior))
+        .routes(routes!(
+            warriors::show_warrior,
+            warriors::change_warrior,
+            warriors::retire_warrior
+        ))
         .routes(routes!(warriors::show_author))
         .routes(routes!(warriors::list_warriors))
         .routes(routes!(account::show_account))
@@ -71,14 +77,31 @@ pub fn router() -> Router<App> {
 /// Adds what all the routes share.
 fn complete(document: &mut openapi::OpenApi) {
     let components = document.components.get_or_insert_default();
-    components.add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
-    components.add_security_scheme("password", SecurityScheme::Http(Http::new(HttpAuthScheme::Basic)));
-    let content = ContentBuilder::new().schema(Some(Ref::from_schema_name("Refusal"))).build();
-    let refusal =
-        ResponseBuilder::new().description("Why the request was refused").content("application/json", content).build();
+    components.add_security_scheme(
+        "token",
+        SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)),
+    );
+    components.add_security_scheme(
+        "password",
+        SecurityScheme::Http(Http::new(HttpAuthScheme::Basic)),
+    );
+    let content = ContentBuilder::new()
+        .schema(Some(Ref::from_schema_name("Refusal")))
+        .build();
+    let refusal = ResponseBuilder::new()
+        .description("Why the request was refused")
+        .content("application/json", content)
+        .build();
     for path in document.paths.paths.values_mut() {
-        for operation in
-            [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete].into_iter().flatten()
+        for operation in [
+            &mut path.get,
+            &mut path.post,
+            &mut path.put,
+            &mut path.patch,
+            &mut path.delete,
+        ]
+        .into_iter()
+        .flatten()
         {
             operation
                 .responses
@@ -89,20 +112,32 @@ fn complete(document: &mut openapi::OpenApi) {
 }
 
 fn submission(hill: Option<String>, viewer: Option<Viewer>, body: &[u8]) -> Submission {
-    Submission { hill, viewer, ..Submission::of(Source::from_bytes(body)) }
+    Submission {
+        hill,
+        viewer,
+        ..Submission::of(Source::from_bytes(body))
+    }
 }
 
 #[derive(Serialize, ToSchema)]
 struct Refusal {
     error: String,
     /// Of a source that is refused.
-    diagnostics: Diagnostics,
+    diagnostics: wire::Diagnostics,
 }
 
 async fn explain(response: Response) -> Response {
-    dressed(response, |parts, message| {
-        let diagnostics = parts.extensions.get().cloned().unwrap_or_default();
-        Json(Refusal { error: message.to_owned(), diagnostics }).into_response()
+    with_error_body(response, |parts, message| {
+        let diagnostics = parts
+            .extensions
+            .get::<Diagnostics>()
+            .map(wire::Diagnostics::from)
+            .unwrap_or_default();
+        Json(Refusal {
+            error: message.to_owned(),
+            diagnostics,
+        })
+        .into_response()
     })
     .await
 }

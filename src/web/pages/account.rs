@@ -9,24 +9,31 @@ use serde::Deserialize;
 use uuid::Uuid;
 
 use super::cookies::{self, NEWS_COOKIE};
-use super::{Page, SheetPart, render};
-use crate::service::{Error, Result, Sender, Service, Token, Viewer};
+use super::{Page, render};
+use crate::service::{ApiToken, Error, Result, Sender, Service, Viewer};
 use crate::web::extract::{Id, SESSION_COOKIE, password};
 use crate::web::refusal::status_of;
 use crate::web::{App, tables};
+use corehill_report::TableHtml;
 
 #[derive(Template)]
 #[template(path = "author.html")]
 struct AuthorPage {
     name: String,
-    warriors: SheetPart,
+    warriors: TableHtml,
 }
 
 async fn author(service: &Service, name: &str, viewer: Option<&Viewer>) -> Result<AuthorPage> {
-    let profile = service.author_profile(name, viewer).await?;
+    let profile = service.warriors.author_profile(name, viewer).await?;
     let Ok(encoded) = askama::filters::urlencode_strict(&profile.name);
-    let warriors = SheetPart::offered(tables::warriors(&profile.warriors), format!("/api/authors/{encoded}/warriors?"));
-    Ok(AuthorPage { name: profile.name, warriors })
+    let warriors = TableHtml::with_download(
+        tables::warriors(&profile.warriors),
+        format!("/api/authors/{encoded}/warriors?"),
+    );
+    Ok(AuthorPage {
+        name: profile.name,
+        warriors,
+    })
 }
 
 pub async fn show_author(State(service): State<App>, Path(name): Path<String>) -> Page {
@@ -55,7 +62,9 @@ impl News {
     fn of(cookies: &CookieJar) -> Option<Self> {
         match cookies.get(NEWS_COOKIE)?.value() {
             PASSWORD_CHANGED => Some(Self::PasswordChanged),
-            news => news.strip_prefix(TOKEN_MADE).map(|secret| Self::TokenMade(secret.to_owned())),
+            news => news
+                .strip_prefix(TOKEN_MADE)
+                .map(|secret| Self::TokenMade(secret.to_owned())),
         }
     }
 }
@@ -64,7 +73,7 @@ impl News {
 #[template(path = "account.html")]
 struct AccountPage {
     author: AuthorPage,
-    tokens: Vec<Token>,
+    tokens: Vec<ApiToken>,
     news: Option<News>,
     form_id: Uuid,
 }
@@ -72,13 +81,17 @@ struct AccountPage {
 async fn account(service: &Service, viewer: &Viewer, news: Option<News>) -> Page {
     render(&AccountPage {
         author: author(service, &viewer.name, Some(viewer)).await?,
-        tokens: service.tokens(viewer).await?,
+        tokens: service.accounts.tokens(viewer).await?,
         news,
         form_id: Uuid::new_v4(),
     })
 }
 
-pub async fn show_account(State(service): State<App>, viewer: Option<Viewer>, cookies: CookieJar) -> Result<Response> {
+pub async fn show_account(
+    State(service): State<App>,
+    viewer: Option<Viewer>,
+    cookies: CookieJar,
+) -> Result<Response> {
     let page = match viewer {
         Some(viewer) => account(&service, &viewer, News::of(&cookies)).await?,
         None => render(&SignInPage::default())?,
@@ -92,16 +105,35 @@ pub struct Credentials {
     password: String,
 }
 
-async fn start_session(service: &Service, name: &str, secret: &str, sender: &Sender) -> Result<CookieJar> {
-    let session = service.sign_in(name, &password(secret)?, sender).await?;
+async fn start_session(
+    service: &Service,
+    name: &str,
+    secret: &str,
+    sender: &Sender,
+) -> Result<CookieJar> {
+    let session = service
+        .accounts
+        .sign_in(name, &password(secret)?, sender)
+        .await?;
     Ok(CookieJar::new().add(cookies::session(service, session)))
 }
 
 fn refuse_sign_in(name: String, error: &Error) -> Response {
-    (status_of(error), render(&SignInPage { name, refusal: Some(error.to_string()) })).into_response()
+    (
+        status_of(error),
+        render(&SignInPage {
+            name,
+            refusal: Some(error.to_string()),
+        }),
+    )
+        .into_response()
 }
 
-pub async fn sign_in(State(service): State<App>, sender: Sender, Form(form): Form<Credentials>) -> Response {
+pub async fn sign_in(
+    State(service): State<App>,
+    sender: Sender,
+    Form(form): Form<Credentials>,
+) -> Response {
     match start_session(&service, &form.name, &form.password, &sender).await {
         Ok(session) => (session, Redirect::to("/account")).into_response(),
         Err(error) => refuse_sign_in(form.name, &error),
@@ -110,9 +142,12 @@ pub async fn sign_in(State(service): State<App>, sender: Sender, Form(form): For
 
 pub async fn sign_out(State(service): State<App>, cookies: CookieJar) -> Result<impl IntoResponse> {
     if let Some(session) = cookies.get(SESSION_COOKIE) {
-        service.sign_out(session.value()).await?;
+        service.accounts.sign_out(session.value()).await?;
     }
-    Ok((cookies.remove(cookies::session_to_remove()), Redirect::to("/account")))
+    Ok((
+        cookies.remove(cookies::session_to_remove()),
+        Redirect::to("/account"),
+    ))
 }
 
 #[derive(Deserialize)]
@@ -135,7 +170,11 @@ pub async fn change_password(
         (None, Err(error)) => return Err(error),
     };
     let signed_in = async || start_session(&service, &name, &form.new, &sender).await;
-    let session = match service.change_password(&name, &password(&form.old)?, &password(&form.new)?, &sender).await {
+    let session = match service
+        .accounts
+        .change_password(&name, &password(&form.old)?, &password(&form.new)?, &sender)
+        .await
+    {
         // The change stands even if the new session is refused, so the page must not say that it failed.
         Ok(()) => Ok(signed_in().await.unwrap_or_default()),
         // If the new password works, the same form has made the change already.
@@ -149,7 +188,11 @@ pub async fn change_password(
         }
         (Err(error), Some(viewer)) => {
             let status = status_of(&error);
-            Ok((status, account(&service, &viewer, Some(News::PasswordUnchanged(error))).await?).into_response())
+            Ok((
+                status,
+                account(&service, &viewer, Some(News::PasswordUnchanged(error))).await?,
+            )
+                .into_response())
         }
         (Err(error), None) => Ok(refuse_sign_in(name, &error)),
     }
@@ -161,14 +204,25 @@ pub struct TokenForm {
     form_id: Option<Uuid>,
 }
 
-pub async fn make_token(State(service): State<App>, viewer: Viewer, Form(form): Form<TokenForm>) -> Result<Response> {
-    let (_, secret) = service.make_token(&viewer, &form.label, form.form_id).await?;
+pub async fn make_token(
+    State(service): State<App>,
+    viewer: Viewer,
+    Form(form): Form<TokenForm>,
+) -> Result<Response> {
+    let (_, secret) = service
+        .accounts
+        .make_token(&viewer, &form.label, form.form_id)
+        .await?;
     let cookies = CookieJar::new().add(cookies::news(&service, format!("{TOKEN_MADE}{secret}")));
     Ok((cookies, Redirect::to("/account")).into_response())
 }
 
-pub async fn revoke_token(State(service): State<App>, Id(id): Id, viewer: Viewer) -> Result<Redirect> {
-    match service.revoke_token(&viewer, id).await {
+pub async fn revoke_token(
+    State(service): State<App>,
+    Id(id): Id,
+    viewer: Viewer,
+) -> Result<Redirect> {
+    match service.accounts.revoke_token(&viewer, id).await {
         // A second click finds it gone.
         Ok(()) | Err(Error::NotFound(_)) => Ok(Redirect::to("/account")),
         Err(error) => Err(error),

@@ -5,11 +5,11 @@ use axum::extract::{Query, State};
 use serde::Deserialize;
 
 use super::{Page, render};
-use crate::hill::{Cell, Distance, Named};
-use crate::service::{Bout, Error, Profile, Sender, Viewer};
+use crate::service::{Error, Profile, Sender, StoredPairing, Viewer};
 use crate::web::App;
 use crate::web::api::Pair;
-use crate::web::pictures::{self, Picture};
+use corehill_core::hill::{Distance, Record, WarriorRef};
+use corehill_report::pictures::{self, Picture};
 
 #[derive(Template)]
 #[template(path = "compare.html")]
@@ -17,7 +17,7 @@ struct ComparePage {
     a: Profile,
     b: Profile,
     /// While both are on the hill: their cell and their two distances.
-    figures: Option<(Cell, [f64; 2])>,
+    figures: Option<(Record, [f64; 2])>,
     pictures: Vec<Picture>,
     /// Why there are no replays.
     refusal: Option<String>,
@@ -29,18 +29,39 @@ pub async fn show_comparison(
     viewer: Option<Viewer>,
     sender: Sender,
 ) -> Page {
-    let profiles = (service.profile(a, None).await?, service.profile(b, None).await?);
-    let mut page = ComparePage { a: profiles.0, b: profiles.1, figures: None, pictures: Vec::new(), refusal: None };
-    if let Some(ring) = service.home(&page.a.hill)
-        && let hill = &ring.board().await.hill
-        && let (Some(a), Some(b), true) = (hill.find(a), hill.find(b), hill.has_matrix())
+    let profiles = (
+        service.warriors.profile(a, None).await?,
+        service.warriors.profile(b, None).await?,
+    );
+    let mut page = ComparePage {
+        a: profiles.0,
+        b: profiles.1,
+        figures: None,
+        pictures: Vec::new(),
+        refusal: None,
+    };
+    if let Some(served) = service.hills.by_key(&page.a.hill)
+        && let hill = &served.snapshot().await.hill
+        && let (Some(a), Some(b), Some(duels)) = (hill.find(a), hill.find(b), hill.duels())
     {
-        page.figures = Some((hill.cell(a, b), Distance::BOTH.map(|distance| hill.distance(a, b, distance))));
-        page.pictures.push(pictures::side_by_side(hill, [a, b]));
+        page.figures = Some((
+            duels.record(a, b),
+            Distance::BOTH.map(|distance| duels.distance(a, b, distance)),
+        ));
+        page.pictures.push(pictures::side_by_side(duels, [a, b]));
     }
     let placements = async {
-        let bout = service.bout([a, b], viewer.as_ref()).await?;
-        Ok(pictures::placements(&bout, &service.rounds(&bout, &sender).await?, a))
+        let pairing = service
+            .study
+            .replays
+            .pairing([a, b], viewer.as_ref())
+            .await?;
+        Ok(pictures::placements(
+            pairing.warriors(),
+            pairing.rules().settings().core_size,
+            &service.study.replays.rounds(&pairing, &sender).await?,
+            a,
+        ))
     };
     match placements.await {
         Ok(picture) => page.pictures.push(picture),
@@ -58,8 +79,8 @@ pub struct Which {
 #[derive(Template)]
 #[template(path = "replay.html")]
 struct ReplayPage<'a> {
-    bout: &'a Bout,
-    seating: [&'a Named; 2],
+    pairing: &'a StoredPairing,
+    seating: [&'a WarriorRef; 2],
     round: u32,
 }
 
@@ -69,6 +90,17 @@ pub async fn show_replay(
     Query(which): Query<Which>,
     viewer: Option<Viewer>,
 ) -> Page {
-    let (bout, round) = (service.bout([a, b], viewer.as_ref()).await?, which.round.unwrap_or(1));
-    render(&ReplayPage { seating: bout.seating(round)?, bout: &bout, round })
+    let (pairing, round) = (
+        service
+            .study
+            .replays
+            .pairing([a, b], viewer.as_ref())
+            .await?,
+        which.round.unwrap_or(1),
+    );
+    render(&ReplayPage {
+        seating: pairing.warriors_in_round(round)?,
+        pairing: &pairing,
+        round,
+    })
 }

@@ -11,9 +11,23 @@ use crate::web::extract::SESSION_COOKIE;
 pub const NEWS_COOKIE: &str = "corehill-news";
 pub const RECEIPT_COOKIE: &str = "corehill-receipt";
 
-fn cookie(service: &Service, name: &'static str, value: String, path: String, life: Duration) -> Cookie<'static> {
-    let is_https = service.url.as_ref().is_some_and(|url| url.starts_with("https:"));
-    let cookie = Cookie::build((name, value)).path(path).http_only(true).same_site(SameSite::Lax).secure(is_https);
+fn cookie(
+    service: &Service,
+    name: &'static str,
+    value: String,
+    path: String,
+    life: Duration,
+) -> Cookie<'static> {
+    let is_https = service
+        .site
+        .url
+        .as_ref()
+        .is_some_and(|url| url.starts_with("https:"));
+    let cookie = Cookie::build((name, value))
+        .path(path)
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(is_https);
     cookie.max_age(life.try_into().unwrap_or_default()).build()
 }
 
@@ -27,7 +41,13 @@ pub fn session_to_remove() -> Cookie<'static> {
 
 /// Carries what a form has done across the redirect to the account's page, so that a reload does not do it again.
 pub fn news(service: &Service, news: String) -> Cookie<'static> {
-    cookie(service, NEWS_COOKIE, news, "/account".into(), Duration::from_secs(60))
+    cookie(
+        service,
+        NEWS_COOKIE,
+        news,
+        "/account".into(),
+        Duration::from_secs(60),
+    )
 }
 
 pub fn news_to_remove() -> Cookie<'static> {
@@ -36,5 +56,11 @@ pub fn news_to_remove() -> Cookie<'static> {
 
 /// Lets whoever sent a challenge see its warnings on its page.
 pub fn receipt(service: &Service, challenge: Uuid, receipt: String) -> Cookie<'static> {
-    cookie(service, RECEIPT_COOKIE, receipt, format!("/challenges/{challenge}"), Duration::from_secs(3600))
+    cookie(
+        service,
+        RECEIPT_COOKIE,
+        receipt,
+        format!("/challenges/{challenge}"),
+        Duration::from_secs(3600),
+    )
 }

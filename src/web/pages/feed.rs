@@ -7,9 +7,9 @@ use axum::response::IntoResponse;
 use itertools::Itertools;
 
 use super::render;
-use crate::service::{Result, Ring, Turn};
+use crate::service::{Result, ServedHill, Turn};
 use crate::web::App;
-use crate::web::tables::Part;
+use crate::web::tables::TableQuery;
 
 const ENTRIES: usize = 50;
 
@@ -18,7 +18,7 @@ const ENTRIES: usize = 50;
 struct Feed<'a> {
     /// Empty unless the keeper has said; links are then relative to the feed.
     url: &'a str,
-    ring: &'a Ring,
+    served: &'a ServedHill,
     turns: Vec<Turn>,
 }
 
@@ -34,18 +34,39 @@ impl Feed<'_> {
     }
 }
 
-pub async fn show_feed(State(service): State<App>, Path(key): Path<String>) -> Result<impl IntoResponse> {
-    let ring = service.ring(&key)?;
-    let turns = service.turns(ring, ring.board().await.clock.turn, 0..ENTRIES).await?;
-    let feed = Feed { url: service.url.as_deref().unwrap_or_default(), ring, turns };
-    Ok(([(header::CONTENT_TYPE, "application/atom+xml; charset=utf-8")], render(&feed)?.0))
+pub async fn show_feed(
+    State(service): State<App>,
+    Path(key): Path<String>,
+) -> Result<impl IntoResponse> {
+    let served = service.hills.find(&key)?;
+    let turns = service
+        .hills
+        .history
+        .turns(served, served.snapshot().await.counters.turn, 0..ENTRIES)
+        .await?;
+    let feed = Feed {
+        url: service.site.url.as_deref().unwrap_or_default(),
+        served,
+        turns,
+    };
+    Ok((
+        [(header::CONTENT_TYPE, "application/atom+xml; charset=utf-8")],
+        render(&feed)?.0,
+    ))
 }
 
 pub async fn show_classic_table(
     State(service): State<App>,
     Path(key): Path<String>,
-    Query(part): Query<Part>,
+    Query(part): Query<TableQuery>,
 ) -> Result<String> {
-    let board = service.board_after(service.ring(&key)?, part.turn).await?;
-    Ok(board.hill.classic_table(&part.window(usize::MAX, usize::MAX)))
+    let snapshot = service
+        .hills
+        .history
+        .snapshot_after(service.hills.find(&key)?, part.turn)
+        .await?;
+    Ok(corehill_report::classic_table(
+        &snapshot.hill,
+        &part.window(usize::MAX, usize::MAX),
+    ))
 }

@@ -2,12 +2,13 @@
 
 use askama::Template;
 
-use super::{EstimatePart, SheetPart};
-use crate::hill::Cell;
-use crate::redcode::{Diagnostic, Diagnostics, Place, Source};
-use crate::service::{Checked, Error, Outcome};
+use super::EstimatePart;
+use crate::service::{Checked, Error, OpponentResult};
 use crate::web::highlight::Highlighted;
 use crate::web::tables;
+use corehill_core::hill::Record;
+use corehill_core::redcode::{Diagnostic, Diagnostics, Place, Source};
+use corehill_report::TableHtml;
 
 /// Of a line, to each side of a fault and within it.
 const MAX_QUOTED_CHARS: usize = 200;
@@ -31,7 +32,9 @@ impl Remarks {
             let line = diagnostic.place.and_then(|place| quote(place, source));
             Remark { diagnostic, line }
         };
-        Self { remarks: diagnostics.0.into_iter().map(remark).collect() }
+        Self {
+            remarks: diagnostics.0.into_iter().map(remark).collect(),
+        }
     }
 
     pub fn without_source(diagnostics: Diagnostics) -> Self {
@@ -45,12 +48,24 @@ impl Remarks {
 
 /// `None` if there is nothing to quote, as where a password stood.
 fn quote(place: Place, source: &Source) -> Option<[String; 3]> {
-    let line = source.lines().nth(place.line - 1).filter(|line| !line.is_blank())?;
-    let piece =
-        |start: usize, length: usize| line.text.chars().skip(start).take(length.min(MAX_QUOTED_CHARS)).collect();
+    let line = source
+        .lines()
+        .nth(place.line - 1)
+        .filter(|line| !line.is_blank())?;
+    let piece = |start: usize, length: usize| {
+        line.text
+            .chars()
+            .skip(start)
+            .take(length.min(MAX_QUOTED_CHARS))
+            .collect()
+    };
     let fault = place.column - 1;
     let before = fault.saturating_sub(MAX_QUOTED_CHARS);
-    Some([piece(before, fault - before), piece(fault, place.length), piece(fault + place.length, usize::MAX)])
+    Some([
+        piece(before, fault - before),
+        piece(fault, place.length),
+        piece(fault + place.length, usize::MAX),
+    ])
 }
 
 /// What the server makes of a source.
@@ -61,20 +76,31 @@ pub struct Feedback {
     /// Of a source that assembles: a sentence, and the listing.
     pub listing: Option<(String, Highlighted)>,
     pub estimate: Option<EstimatePart>,
-    pub results: Option<SheetPart>,
+    pub results: Option<TableHtml>,
 }
 
 impl Feedback {
-    pub fn of(checked: Checked, results: Option<Vec<Outcome>>, source: &Source) -> Self {
+    pub fn of(checked: Checked, results: Option<Vec<OpponentResult>>, source: &Source) -> Self {
         let mut summary = checked.summary();
         if let Some(results) = &results {
-            let score = results.iter().map(|outcome| outcome.cell).sum::<Cell>().percent_score();
-            summary += &format!(" Against {} public warriors it scores {score:.1} of 300.", results.len());
+            let score = results
+                .iter()
+                .map(|outcome| outcome.record)
+                .sum::<Record>()
+                .percent_score();
+            summary += &format!(
+                " Against {} public warriors it scores {score:.1} of 300.",
+                results.len()
+            );
         }
-        let results = results.map(|results| SheetPart::new(tables::outcomes(&results, false)));
+        let results =
+            results.map(|results| TableHtml::new(tables::challenge_results(&results, false)));
         Self {
             refusal: None,
-            estimate: Some(EstimatePart { estimate: checked.estimate, is_score_known: results.is_some() }),
+            estimate: Some(EstimatePart {
+                estimate: checked.estimate,
+                is_score_known: results.is_some(),
+            }),
             remarks: Remarks::of(checked.warnings, source),
             listing: Some((summary, Highlighted::of(&checked.listing))),
             results,
@@ -83,7 +109,15 @@ impl Feedback {
 
     pub fn refused(error: &Error, source: &Source) -> Self {
         // The remark below it has the rest of that error's words.
-        let refusal = if let Error::Directive(_) = error { "The source is refused.".into() } else { error.to_string() };
-        Self { refusal: Some(refusal), remarks: Remarks::of(error.diagnostics(), source), ..Self::default() }
+        let refusal = if let Error::Directive(_) = error {
+            "The source is refused.".into()
+        } else {
+            error.to_string()
+        };
+        Self {
+            refusal: Some(refusal),
+            remarks: Remarks::of(error.diagnostics(), source),
+            ..Self::default()
+        }
     }
 }

@@ -4,7 +4,7 @@ use axum::extract::Multipart;
 use axum::extract::multipart::MultipartError;
 use uuid::Uuid;
 
-use crate::redcode::{Password, Source};
+use corehill_core::redcode::{Password, Source};
 
 /// Which of the form's buttons was pressed.
 #[derive(Clone, Copy, Default, PartialEq, strum::EnumString)]
@@ -43,7 +43,9 @@ impl Form {
                 "file" => file = Some(field.bytes().await?).filter(|bytes| !bytes.is_empty()),
                 _ => {
                     if let Err(wanted) = form.set(&name, field.text().await?) {
-                        form.fault = Some(format!("Nothing was done: the field `{name:.40}` {wanted}."));
+                        form.fault = Some(format!(
+                            "Nothing was done: the field `{name:.40}` {wanted}."
+                        ));
                     }
                 }
             }

@@ -23,8 +23,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 
 use super::App;
-use super::refusal::dressed;
-use crate::hill::{Order, Sheet, Value};
+use super::refusal::with_error_body;
 use crate::service::{Error, Estimate, Result};
 
 pub fn router() -> Router<App> {
@@ -37,14 +36,26 @@ pub fn router() -> Router<App> {
         .route("/hills/{key}/feed.atom", get(feed::show_feed))
         .route("/authors/{name}", get(account::show_author))
         .route("/account", get(account::show_account))
-        .route("/account/sign-in", get(account::show_account).post(account::sign_in))
+        .route(
+            "/account/sign-in",
+            get(account::show_account).post(account::sign_in),
+        )
         .route("/account/sign-out", post(account::sign_out))
-        .route("/account/password", get(account::show_account).post(account::change_password))
-        .route("/account/tokens", get(account::show_account).post(account::make_token))
+        .route(
+            "/account/password",
+            get(account::show_account).post(account::change_password),
+        )
+        .route(
+            "/account/tokens",
+            get(account::show_account).post(account::make_token),
+        )
         .route("/account/tokens/{id}/revoke", post(account::revoke_token))
         .route("/warriors/{id}/visibility", post(warrior::set_visibility))
         .route("/warriors/{id}/retire", post(warrior::retire_warrior))
-        .route("/notices/{token}", get(notices::show_notices).post(notices::stop_notices))
+        .route(
+            "/notices/{token}",
+            get(notices::show_notices).post(notices::stop_notices),
+        )
         .route("/notices/{token}/start", post(notices::start_notices))
         .route("/submit", get(submit::show_form).post(submit::submit_form))
         .route("/first-warrior", get(submit::show_first_warrior))
@@ -60,39 +71,9 @@ pub fn router() -> Router<App> {
 type Page = Result<Html<String>>;
 
 fn render(page: &impl Template) -> Page {
-    page.render().map(Html).map_err(|error| Error::Unavailable(error.into()))
-}
-
-#[derive(Template)]
-#[template(path = "parts/sheet.html")]
-pub struct SheetPart {
-    sheet: Sheet,
-    /// Where the API has it, ready for a last query parameter.
-    download: Option<String>,
-    /// It has other pages, so only the server can sort it.
-    is_paged: bool,
-    order: Option<Order>,
-}
-
-impl SheetPart {
-    pub fn new(sheet: Sheet) -> Self {
-        Self { sheet, download: None, is_paged: false, order: None }
-    }
-
-    /// A phone leaves it out, to show the scores. From 1.
-    fn author_column(&self) -> Option<usize> {
-        Some(self.sheet.columns.iter().position(|column| column.title == "Author")? + 1)
-    }
-
-    fn offered(sheet: Sheet, download: String) -> Self {
-        Self { download: Some(download), ..Self::new(sheet) }
-    }
-
-    /// The value of `aria-sort` for a column, which is counted from 0.
-    fn sorting(&self, column: &usize) -> Option<&'static str> {
-        let order = self.order.filter(|order| order.column == *column)?;
-        Some(if order.is_falling { "descending" } else { "ascending" })
-    }
+    page.render()
+        .map(Html)
+        .map_err(|error| Error::Unavailable(error.into()))
 }
 
 #[derive(Template)]
@@ -111,5 +92,12 @@ struct RefusalPage<'a> {
 }
 
 async fn explain(response: Response) -> Response {
-    dressed(response, |parts, message| render(&RefusalPage { status: parts.status, message }).into_response()).await
+    with_error_body(response, |parts, message| {
+        render(&RefusalPage {
+            status: parts.status,
+            message,
+        })
+        .into_response()
+    })
+    .await
 }

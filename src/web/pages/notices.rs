@@ -14,16 +14,25 @@ struct NoticesPage {
 }
 
 pub async fn show_notices(State(service): State<App>, Path(token): Path<String>) -> Page {
-    render(&NoticesPage { are_on: service.has_notices(&token).await?, token })
+    render(&NoticesPage {
+        are_on: service.mail.outbox.has_notices(&token).await?,
+        token,
+    })
 }
 
 pub async fn start_notices(State(service): State<App>, Path(token): Path<String>) -> Page {
-    service.set_notices(&token, true).await?;
-    render(&NoticesPage { token, are_on: true })
+    service.mail.outbox.set_notices(&token, true).await?;
+    render(&NoticesPage {
+        token,
+        are_on: true,
+    })
 }
 
 /// This is also the one-click address of RFC 8058, which may not redirect.
 pub async fn stop_notices(State(service): State<App>, Path(token): Path<String>) -> Page {
-    service.set_notices(&token, false).await?;
-    render(&NoticesPage { token, are_on: false })
+    service.mail.outbox.set_notices(&token, false).await?;
+    render(&NoticesPage {
+        token,
+        are_on: false,
+    })
 }

@@ -14,11 +14,14 @@ use uuid::Uuid;
 use super::feedback::Feedback;
 use super::form::{Form, Intent};
 use super::{Page, cookies, render};
-use crate::redcode::{Directives, Source};
-use crate::service::{Accepted, Checked, Error, Outcome, Ring, Sender, Service, Starter, Submission, Viewer};
+use crate::service::{
+    Accepted, Checked, Error, OpponentResult, Sender, ServedHill, Service, Starter, Submission,
+    Viewer,
+};
 use crate::web::App;
 use crate::web::highlight::Highlighted;
 use crate::web::refusal::status_of;
+use corehill_core::redcode::{Directives, Source};
 
 /// The warrior that the first-warrior page teaches.
 const FIRST_WARRIOR: &str = "\
@@ -47,19 +50,33 @@ struct SubmitPage<'a> {
 
 impl<'a> SubmitPage<'a> {
     fn new(service: &'a Service, viewer: Option<Viewer>, mut form: Form) -> Self {
-        let lost_password = form.password.is_some() || form.source.lines().any(|line| line.secret().is_some());
+        let lost_password =
+            form.password.is_some() || form.source.lines().any(|line| line.secret().is_some());
         form.source = form.source.without_passwords();
-        Self { service, viewer, form, lost_password, feedback: Feedback::default(), form_id: Uuid::new_v4() }
+        Self {
+            service,
+            viewer,
+            form,
+            lost_password,
+            feedback: Feedback::default(),
+            form_id: Uuid::new_v4(),
+        }
     }
 
     fn starters(&self) -> (&str, &[Starter]) {
-        chosen(self.service, &self.form.hill).map_or(("", &[]), |ring| (&ring.key, &ring.starters))
+        chosen(self.service, &self.form.hill)
+            .map_or(("", &[]), |served| (&served.key, &served.starters))
     }
 }
 
 /// The hill with this key, or else the first.
-fn chosen<'a>(service: &'a Service, key: &str) -> Option<&'a Arc<Ring>> {
-    service.ring(key).ok().filter(|_| !key.is_empty()).or(service.rings().next())
+fn chosen<'a>(service: &'a Service, key: &str) -> Option<&'a Arc<ServedHill>> {
+    service
+        .hills
+        .find(key)
+        .ok()
+        .filter(|_| !key.is_empty())
+        .or(service.hills.all().next())
 }
 
 #[derive(Deserialize)]
@@ -74,22 +91,39 @@ pub async fn show_form(
     viewer: Option<Viewer>,
     Query(Opening { hill, starter }): Query<Opening>,
 ) -> Page {
-    let starters = chosen(&service, &hill).map(|ring| &ring.starters[..]).unwrap_or_default();
-    let source = match starters.iter().find(|known| Some(&known.file) == starter.as_ref()) {
+    let starters = chosen(&service, &hill)
+        .map(|served| &served.starters[..])
+        .unwrap_or_default();
+    let source = match starters
+        .iter()
+        .find(|known| Some(&known.file) == starter.as_ref())
+    {
         // Whether a player's source is public is the player's to say.
-        Some(starter) => {
-            Source::new(&starter.source.text().replace(";show source\n", "").replace(";name ", ";name My "))
-        }
+        Some(starter) => Source::new(
+            &starter
+                .source
+                .text()
+                .replace(";show source\n", "")
+                .replace(";name ", ";name My "),
+        ),
         None => Source::new(if starter.is_some() { FIRST_WARRIOR } else { "" }),
     };
-    let form = Form { hill, source, ..Form::default() };
+    let form = Form {
+        hill,
+        source,
+        ..Form::default()
+    };
     render(&SubmitPage::new(&service, viewer, form))
 }
 
 /// Fails if the player is no longer who the page said they were, since the warrior would go to the wrong author.
-fn confirm_viewer(form: &Form, viewer: Result<Option<Viewer>, Error>) -> Result<Option<Viewer>, Error> {
+fn confirm_viewer(
+    form: &Form,
+    viewer: Result<Option<Viewer>, Error>,
+) -> Result<Option<Viewer>, Error> {
     let signed_out = || {
-        let message = "You were signed out, so nothing was entered. Give your password, and submit it again.";
+        let message =
+            "You were signed out, so nothing was entered. Give your password, and submit it again.";
         Error::Unauthorized(message.into())
     };
     match (form.signed_in_as.as_deref(), viewer) {
@@ -98,7 +132,10 @@ fn confirm_viewer(form: &Form, viewer: Result<Option<Viewer>, Error>) -> Result<
         (None | Some(""), viewer) => viewer,
         (Some(_), Ok(None) | Err(Error::Unauthorized(_))) => Err(signed_out()),
         (Some(name), Ok(Some(viewer))) if viewer.name != name => {
-            let message = format!("You were signed out, and are now {}. Nothing was entered.", viewer.name);
+            let message = format!(
+                "You were signed out, and are now {}. Nothing was entered.",
+                viewer.name
+            );
             Err(Error::Unauthorized(message))
         }
         (Some(_), viewer) => viewer,
@@ -107,8 +144,12 @@ fn confirm_viewer(form: &Form, viewer: Result<Option<Viewer>, Error>) -> Result<
 
 fn submission(service: &Service, form: &Form, viewer: Option<Viewer>) -> Submission {
     let given = |text: &String| Some(text.clone()).filter(|text| !text.trim().is_empty());
-    let by_source = || Directives::read(&form.source).key.filter(|key| !key.is_empty());
-    let first_hill = || service.rings().next().map(|ring| ring.key.clone());
+    let by_source = || {
+        Directives::read(&form.source)
+            .key
+            .filter(|key| !key.is_empty())
+    };
+    let first_hill = || service.hills.all().next().map(|served| served.key.clone());
     Submission {
         source: form.source.clone(),
         hill: given(&form.hill).or_else(by_source).or_else(first_hill),
@@ -124,7 +165,7 @@ fn submission(service: &Service, form: &Form, viewer: Option<Viewer>) -> Submiss
 
 enum Answer {
     Accepted(Accepted),
-    Checked(Box<Checked>, Option<Vec<Outcome>>),
+    Checked(Box<Checked>, Option<Vec<OpponentResult>>),
 }
 
 async fn answer(
@@ -142,10 +183,17 @@ async fn answer(
     };
     let submission = submission(service, form, viewer);
     match form.intent {
-        Intent::Submit => service.submit(submission, sender).await.map(Answer::Accepted),
-        Intent::Check => Ok(Answer::Checked(service.check(submission, sender).await?.into(), None)),
+        Intent::Submit => service
+            .submissions
+            .submit(submission, sender)
+            .await
+            .map(Answer::Accepted),
+        Intent::Check => Ok(Answer::Checked(
+            service.study.checks.check(submission, sender).await?.into(),
+            None,
+        )),
         Intent::Try => {
-            let (checked, results) = service.spar(submission, sender).await?;
+            let (checked, results) = service.study.checks.trial(submission, sender).await?;
             Ok(Answer::Checked(checked.into(), Some(results)))
         }
     }
@@ -154,9 +202,17 @@ async fn answer(
 fn go_to_challenge(service: &Service, accepted: Accepted) -> Response {
     let mut cookies = CookieJar::new();
     if !accepted.warnings.0.is_empty() {
-        cookies = cookies.add(cookies::receipt(service, accepted.challenge, accepted.receipt));
+        cookies = cookies.add(cookies::receipt(
+            service,
+            accepted.challenge,
+            accepted.receipt,
+        ));
     }
-    (cookies, Redirect::to(&format!("/challenges/{}", accepted.challenge))).into_response()
+    (
+        cookies,
+        Redirect::to(&format!("/challenges/{}", accepted.challenge)),
+    )
+        .into_response()
 }
 
 pub async fn submit_form(
@@ -176,7 +232,9 @@ pub async fn submit_form(
     let mut status = StatusCode::OK;
     match answer {
         Ok(Answer::Accepted(accepted)) => return Ok(go_to_challenge(&service, accepted)),
-        Ok(Answer::Checked(checked, results)) => page.feedback = Feedback::of(*checked, results, &page.form.source),
+        Ok(Answer::Checked(checked, results)) => {
+            page.feedback = Feedback::of(*checked, results, &page.form.source)
+        }
         Err(error) => {
             // A check that finds errors has done what was asked.
             if page.form.intent == Intent::Submit || !error.diagnostics().has_errors() {
@@ -195,5 +253,7 @@ struct FirstWarriorPage {
 }
 
 pub async fn show_first_warrior() -> Page {
-    render(&FirstWarriorPage { source: Highlighted::of(FIRST_WARRIOR) })
+    render(&FirstWarriorPage {
+        source: Highlighted::of(FIRST_WARRIOR),
+    })
 }

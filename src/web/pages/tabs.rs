@@ -5,9 +5,10 @@ use std::sync::Arc;
 use askama::Template;
 use strum::VariantArray;
 
-use crate::hill::{Rules, TableKind};
-use crate::service::{Board, Result, Ring, Service};
-use crate::web::tables::{HillTable, Part};
+use crate::service::{HillSnapshot, Result, ServedHill, Service};
+use crate::web::tables::{HillTable, TableQuery};
+use corehill_core::hill::Rules;
+use corehill_report::TableKind;
 
 #[derive(Clone, Copy, PartialEq, strum::Display, VariantArray)]
 pub enum Tab {
@@ -26,7 +27,11 @@ pub enum Tab {
 
 impl Tab {
     pub fn path(self) -> String {
-        if self == Self::Standings { String::new() } else { format!("/{self}").to_lowercase().replace(' ', "-") }
+        if self == Self::Standings {
+            String::new()
+        } else {
+            format!("/{self}").to_lowercase().replace(' ', "-")
+        }
     }
 
     pub fn tables(self) -> &'static [HillTable] {
@@ -62,9 +67,9 @@ impl Tab {
 #[derive(Template)]
 #[template(path = "parts/hill-head.html")]
 pub struct HillHead<'a> {
-    pub ring: &'a Ring,
+    pub served: &'a ServedHill,
     /// As it is shown.
-    pub board: Arc<Board>,
+    pub snapshot: Arc<HillSnapshot>,
     /// The hill's latest turn.
     pub last_turn: u32,
     pub tab: Tab,
@@ -73,32 +78,68 @@ pub struct HillHead<'a> {
 }
 
 impl<'a> HillHead<'a> {
-    pub async fn new(service: &Service, ring: &'a Ring, tab: Tab, turn: Option<u32>) -> Result<Self> {
+    pub async fn new(
+        service: &Service,
+        served: &'a ServedHill,
+        tab: Tab,
+        turn: Option<u32>,
+    ) -> Result<Self> {
         let turn = turn.filter(|_| tab.has_past());
-        let board = service.board_after(ring, turn).await?;
+        let snapshot = service.hills.history.snapshot_after(served, turn).await?;
         // A step to another turn may lead to one at which the hill had slots.
-        let has_lost_tab = turn.is_some() && tab == Tab::Recursive && !tab.is_offered_by(board.hill.rules());
+        let has_lost_tab =
+            turn.is_some() && tab == Tab::Recursive && !tab.is_offered_by(snapshot.hill.rules());
         let tab = if has_lost_tab { Tab::Standings } else { tab };
-        Ok(Self { ring, board, last_turn: ring.board().await.clock.turn, tab, turn })
+        Ok(Self {
+            served,
+            snapshot,
+            last_turn: served.snapshot().await.counters.turn,
+            tab,
+            turn,
+        })
     }
 
     /// Each tab that the hill has, with its link.
     fn tabs(&self) -> impl Iterator<Item = (Tab, String)> {
-        let offered = Tab::VARIANTS.iter().filter(|tab| tab.is_offered_by(self.board.hill.rules()));
-        offered
-            .map(|&tab| (tab, self.link(tab, &Part { turn: self.turn.filter(|_| tab.has_past()), ..Part::default() })))
+        let offered = Tab::VARIANTS
+            .iter()
+            .filter(|tab| tab.is_offered_by(self.snapshot.hill.rules()));
+        offered.map(|&tab| {
+            (
+                tab,
+                self.link(
+                    tab,
+                    &TableQuery {
+                        turn: self.turn.filter(|_| tab.has_past()),
+                        ..TableQuery::default()
+                    },
+                ),
+            )
+        })
     }
 
     fn link_to_now(&self) -> String {
-        let tab = if self.tab.is_offered_by(&self.ring.rules) { self.tab } else { Tab::Standings };
-        self.link(tab, &Part::default())
+        let tab = if self.tab.is_offered_by(&self.served.rules) {
+            self.tab
+        } else {
+            Tab::Standings
+        };
+        self.link(tab, &TableQuery::default())
     }
 
-    pub fn link(&self, tab: Tab, part: &Part) -> String {
-        format!("/hills/{}{}?{}", self.ring.key, tab.path(), part.query()).trim_end_matches('?').to_owned()
+    pub fn link(&self, tab: Tab, part: &TableQuery) -> String {
+        format!("/hills/{}{}?{}", self.served.key, tab.path(), part.query())
+            .trim_end_matches('?')
+            .to_owned()
     }
 
     fn at_turn(&self, turn: u32) -> String {
-        self.link(self.tab, &Part { turn: Some(turn), ..Part::default() })
+        self.link(
+            self.tab,
+            &TableQuery {
+                turn: Some(turn),
+                ..TableQuery::default()
+            },
+        )
     }
 }

@@ -1,0 +1,270 @@
+//! The JSON forms of a hill and its verdicts, which both the commands and the API print.
+//!
+//! Programs rely on these fields. They are types of their own, so that no change inside the engine can alter them.
+
+use corehill_core::hill::{self, Distance, Hill, Seat};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::window::TableWindow;
+
+/// A warrior, as a table or a sentence mentions it.
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Named))]
+pub struct Warrior {
+    id: Uuid,
+    name: String,
+    author: String,
+}
+
+impl From<&hill::WarriorRef> for Warrior {
+    fn from(warrior: &hill::WarriorRef) -> Self {
+        Self {
+            id: warrior.id,
+            name: warrior.name.clone(),
+            author: warrior.author.clone(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Cell))]
+pub struct Record {
+    wins: u32,
+    losses: u32,
+    ties: u32,
+}
+
+impl From<hill::Record> for Record {
+    fn from(record: hill::Record) -> Self {
+        Self {
+            wins: record.wins,
+            losses: record.losses,
+            ties: record.ties,
+        }
+    }
+}
+
+/// Who is pushed off a full hill.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    Score,
+    Nearest,
+    ClosestPair,
+    Discriminant,
+}
+
+impl From<hill::Rule> for Rule {
+    fn from(rule: hill::Rule) -> Self {
+        match rule {
+            hill::Rule::Score => Self::Score,
+            hill::Rule::Nearest => Self::Nearest,
+            hill::Rule::ClosestPair => Self::ClosestPair,
+            hill::Rule::Discriminant => Self::Discriminant,
+        }
+    }
+}
+
+impl From<Rule> for hill::Rule {
+    fn from(rule: Rule) -> Self {
+        match rule {
+            Rule::Score => Self::Score,
+            Rule::Nearest => Self::Nearest,
+            Rule::ClosestPair => Self::ClosestPair,
+            Rule::Discriminant => Self::Discriminant,
+        }
+    }
+}
+
+/// The warrior that another was compared with.
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Likeness))]
+pub struct Neighbour {
+    warrior: Warrior,
+    distance: f64,
+    score: u64,
+}
+
+impl From<&hill::Neighbour> for Neighbour {
+    fn from(neighbour: &hill::Neighbour) -> Self {
+        Self {
+            warrior: Warrior::from(&neighbour.warrior),
+            distance: neighbour.distance,
+            score: neighbour.score,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Reason {
+    /// The figures are those with the challenger on the hill.
+    PushedOff {
+        rule: Rule,
+        score: u64,
+        nearest: Option<Neighbour>,
+    },
+    /// Its author had as many warriors on the hill as it allows.
+    OverCap {
+        cap: usize,
+    },
+    Aged,
+    /// By a `;kill` line in the challenger.
+    Killed,
+    /// By its author.
+    Retired,
+    /// By the keeper.
+    Removed,
+}
+
+impl From<&hill::Reason> for Reason {
+    fn from(reason: &hill::Reason) -> Self {
+        match reason {
+            hill::Reason::PushedOff {
+                rule,
+                score,
+                nearest,
+            } => Self::PushedOff {
+                rule: Rule::from(*rule),
+                score: *score,
+                nearest: nearest.as_ref().map(Neighbour::from),
+            },
+            hill::Reason::OverCap { cap } => Self::OverCap { cap: *cap },
+            hill::Reason::Aged => Self::Aged,
+            hill::Reason::Killed => Self::Killed,
+            hill::Reason::Retired => Self::Retired,
+            hill::Reason::Removed => Self::Removed,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Departure {
+    warrior: Warrior,
+    age: u64,
+    reason: Reason,
+}
+
+impl From<&hill::Departure> for Departure {
+    fn from(departure: &hill::Departure) -> Self {
+        Self {
+            warrior: Warrior::from(&departure.warrior),
+            age: departure.age,
+            reason: Reason::from(&departure.reason),
+        }
+    }
+}
+
+/// The challenger's figures are those after the push-off if it stayed, and before it if not.
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Verdict {
+    challenger: Warrior,
+    rank: usize,
+    out_of: usize,
+    total: Record,
+    score: u64,
+    nearest: Option<Neighbour>,
+    departures: Vec<Departure>,
+}
+
+impl From<&hill::Verdict> for Verdict {
+    fn from(verdict: &hill::Verdict) -> Self {
+        Self {
+            challenger: Warrior::from(&verdict.challenger),
+            rank: verdict.rank.0,
+            out_of: verdict.out_of,
+            total: Record::from(verdict.total),
+            score: verdict.score,
+            nearest: verdict.nearest.as_ref().map(Neighbour::from),
+            departures: verdict.departures.iter().map(Departure::from).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct HillView {
+    /// All the members, of which `warriors` may be a page.
+    members: usize,
+    /// Best score first.
+    warriors: Vec<MemberView>,
+    /// Rows of `[wins, losses, ties]`, in the order of `warriors`. Empty on a melee hill.
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Vec<Vec<u32>>>))]
+    matrix: Vec<Vec<[u32; 3]>>,
+}
+
+impl HillView {
+    pub fn of(hill: &Hill, window: &TableWindow) -> Self {
+        // Nothing names the columns, so a search must leave the same ones as it does rows.
+        let mut found = hill.ranking().to_vec();
+        found.retain(|&seat| window.finds(hill.warrior(seat)));
+        let rows = window.seats_in_rows(hill, &found);
+        let columns = window.seats_in_columns(&found);
+        let mut matrix = Vec::new();
+        if let Some(duels) = hill.duels() {
+            for &seat in &rows {
+                matrix.push(
+                    columns
+                        .iter()
+                        .map(|&opponent| duels.record(seat, opponent).into())
+                        .collect(),
+                );
+            }
+        }
+        Self {
+            members: hill.members().len(),
+            warriors: rows
+                .iter()
+                .map(|&seat| MemberView::of(hill, seat))
+                .collect(),
+            matrix,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+struct MemberView {
+    #[serde(flatten)]
+    warrior: Warrior,
+    rank: usize,
+    age: u64,
+    #[serde(flatten)]
+    total: Record,
+    score: u64,
+    /// On an unlimited hill.
+    recursive: Option<f64>,
+    nearest1: Option<Uuid>,
+    distance1: Option<f64>,
+    discriminant1: Option<f64>,
+    nearest2: Option<Uuid>,
+    distance2: Option<f64>,
+    discriminant2: Option<f64>,
+}
+
+impl MemberView {
+    fn of(hill: &Hill, seat: Seat) -> Self {
+        let figures = hill.figures(seat);
+        let nearest1 = figures.nearest(Distance::One);
+        let nearest2 = figures.nearest(Distance::Two);
+        Self {
+            warrior: Warrior::from(hill.warrior(seat)),
+            rank: figures.rank.0,
+            age: hill.member(seat).age,
+            total: Record::from(figures.total),
+            score: figures.score,
+            recursive: figures.recursive,
+            nearest1: nearest1.map(|nearest| hill.warrior(nearest.seat).id),
+            distance1: nearest1.map(|nearest| nearest.distance()),
+            discriminant1: figures.discriminant(Distance::One),
+            nearest2: nearest2.map(|nearest| hill.warrior(nearest.seat).id),
+            distance2: nearest2.map(|nearest| nearest.distance()),
+            discriminant2: figures.discriminant(Distance::Two),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Whose allowance a request uses.
+
+use std::net::{IpAddr, Ipv6Addr};
+
+use corehill_core::hill::AuthorId;
+
+use crate::store::secrets::DigestKey;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Sender {
+    Network(IpAddr),
+    /// An address in lower case. Anyone can put any address on a mail, so it has allowances for each kind of
+    /// evidence, and a forger cannot use up those of its owner.
+    Mail(String, Evidence),
+}
+
+/// What a mail has to show who wrote it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Evidence {
+    None,
+    /// This author's password.
+    Password(AuthorId),
+    /// The link that only mails to its address hold.
+    Link,
+}
+
+impl Evidence {
+    /// As it is stored.
+    pub(crate) fn allowance(self) -> String {
+        match self {
+            Self::None => String::new(),
+            Self::Password(owner) => format!("author {}", owner.0),
+            Self::Link => "link".to_owned(),
+        }
+    }
+}
+
+fn network(address: Ipv6Addr, prefix: u32) -> IpAddr {
+    Ipv6Addr::from_bits(address.to_bits() & u128::MAX << (128 - prefix)).into()
+}
+
+impl From<IpAddr> for Sender {
+    fn from(address: IpAddr) -> Self {
+        Self::Network(match address.to_canonical() {
+            // One subscriber has a whole /64 to choose addresses from.
+            IpAddr::V6(address) => network(address, 64),
+            address => address,
+        })
+    }
+}
+
+impl Sender {
+    pub(crate) fn address(&self) -> String {
+        match self {
+            Self::Network(address) => address.to_string(),
+            Self::Mail(address, _) => address.clone(),
+        }
+    }
+
+    /// What is stored in place of the address.
+    pub(crate) fn address_digest(&self, key: &DigestKey) -> String {
+        key.of_address(&self.address())
+    }
+
+    pub(crate) fn evidence(&self) -> Evidence {
+        match self {
+            Self::Network(_) => Evidence::None,
+            Self::Mail(_, evidence) => *evidence,
+        }
+    }
+
+    pub(crate) fn is_mail(&self) -> bool {
+        matches!(self, Self::Mail(..))
+    }
+
+    pub(crate) fn is_forgeable(&self) -> bool {
+        matches!(self, Self::Mail(_, Evidence::None))
+    }
+
+    /// The same for all the senders that one person may easily have: an IPv6 /48, or a mail domain.
+    pub(crate) fn group(&self) -> String {
+        match self {
+            Self::Network(IpAddr::V6(address)) => network(*address, 48).to_string(),
+            Self::Network(address) => address.to_string(),
+            Self::Mail(address, _) => address.rsplit('@').next().unwrap_or_default().to_owned(),
+        }
+    }
+}
