@@ -1,4 +1,4 @@
-//! `corehill admin`: a keeper's chores, which work while the server runs.
+//! `corehill admin`: a keeper's commands, which work while the server runs.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::data::DataOption;
 use super::terminal::{print, progress_bar};
-use crate::keeper::{self, KeeperTools};
+use crate::keeper::{self, KeeperTools, Verification};
 use crate::store::{Challenge, DataFolder};
 use crate::web::challenges_table;
 use corehill_core::redcode::Password;
@@ -19,24 +19,24 @@ pub struct Options {
     #[command(flatten)]
     data: DataOption,
     #[command(subcommand)]
-    chore: Chore,
+    command: AdminCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Chore {
+enum AdminCommand {
     #[command(flatten)]
-    InDatabase(DatabaseChore),
+    InDatabase(DatabaseCommand),
     /// Copy the database to a new file
     Backup { file: PathBuf },
-    /// Make a backup the database of a folder that has none
+    /// Restore a backup into a data folder that has no database
     Restore { file: PathBuf },
 }
 
 #[derive(clap::Subcommand)]
-enum DatabaseChore {
+enum DatabaseCommand {
     /// Take a warrior off its hill; give its id, or the address of its page
     Remove {
-        #[arg(value_parser = |text: &str| text.rsplit('/').next().unwrap_or(text).parse::<Uuid>())]
+        #[arg(value_parser = parse_warrior_id)]
         id: Uuid,
     },
     /// Stop a name from submitting and signing in
@@ -45,9 +45,9 @@ enum DatabaseChore {
     Unban { author: String },
     /// Give an author a new password, read from the terminal or standard input
     Reset { author: String },
-    /// Keep a hill's challenges queued
+    /// Stop judging a hill's challenges; they wait in the queue
     Pause { hill: String },
-    /// Judge them again
+    /// Judge a paused hill's challenges again
     Resume { hill: String },
     /// List the challenges that wait, tests too
     Queue,
@@ -60,70 +60,75 @@ enum DatabaseChore {
     },
 }
 
+/// The address of a warrior's page ends in its id.
+fn parse_warrior_id(text: &str) -> Result<Uuid, uuid::Error> {
+    text.rsplit('/').next().unwrap_or(text).parse()
+}
+
 #[tokio::main]
 pub async fn run(options: Options) -> anyhow::Result<()> {
     let data = &options.data.folder;
-    let done = match options.chore {
-        Chore::Backup { file } => {
+    let report = match options.command {
+        AdminCommand::Backup { file } => {
             DataFolder::existing(data)?.back_up(&file).await?;
             format!("wrote {}", file.display())
         }
-        Chore::Restore { file } => {
+        AdminCommand::Restore { file } => {
             let folder = DataFolder::create(data)?;
             folder.restore(&file).await?;
+            // Opening it brings it up to date, and shows that this build can use it.
             KeeperTools::open(folder).await?.close().await;
             format!("restored {}", file.display())
         }
-        Chore::InDatabase(chore) => {
+        AdminCommand::InDatabase(command) => {
             let keeper = KeeperTools::open(DataFolder::existing(data)?).await?;
-            let done = carry_out(&keeper, chore).await;
+            let report = carry_out(&keeper, command).await;
             keeper.close().await;
-            done?
+            report?
         }
     };
-    print(&(done + "\n"));
+    print(&format!("{report}\n"));
     Ok(())
 }
 
-/// Gives what to say.
-async fn carry_out(keeper: &KeeperTools, chore: DatabaseChore) -> anyhow::Result<String> {
-    Ok(match chore {
-        DatabaseChore::Remove { id } => {
-            format!(
+/// Gives what to tell the keeper.
+async fn carry_out(keeper: &KeeperTools, command: DatabaseCommand) -> anyhow::Result<String> {
+    match command {
+        DatabaseCommand::Remove { id } => {
+            let warrior = keeper.remove(id).await?;
+            Ok(format!(
                 "{} goes as soon as a server is between challenges",
-                keeper.remove(id).await?.name
-            )
+                warrior.name
+            ))
         }
-        DatabaseChore::Ban { author } => {
+        DatabaseCommand::Ban { author } => {
             let is_claimed = keeper.set_banned(&author, true).await?;
-            format!(
-                "{author} is banned{}",
-                if is_claimed {
-                    ""
-                } else {
-                    ", though nobody has claimed that name"
-                }
-            )
+            let note = if is_claimed {
+                ""
+            } else {
+                ", though nobody has claimed that name"
+            };
+            Ok(format!("{author} is banned{note}"))
         }
-        DatabaseChore::Unban { author } => {
+        DatabaseCommand::Unban { author } => {
             keeper.set_banned(&author, false).await?;
-            format!("{author} may play again")
+            Ok(format!("{author} may play again"))
         }
-        DatabaseChore::Reset { author } => {
+        DatabaseCommand::Reset { author } => {
             keeper.reset_password(&author, &read_password()?).await?;
-            format!("{author} has the new password")
+            Ok(format!("{author} has the new password"))
         }
-        DatabaseChore::Pause { hill } => {
+        DatabaseCommand::Pause { hill } => {
             keeper.set_paused(&hill, true).await?;
-            format!("{hill} is paused")
+            Ok(format!("{hill} is paused"))
         }
-        DatabaseChore::Resume { hill } => {
+        DatabaseCommand::Resume { hill } => {
             keeper.set_paused(&hill, false).await?;
-            format!("{hill} is running")
+            Ok(format!("{hill} is running"))
         }
-        DatabaseChore::Queue => queue_table(&keeper.queue().await?),
-        DatabaseChore::Verify { hill, sample } => verify(keeper, &hill, sample).await?,
-    })
+        DatabaseCommand::Queue => Ok(queue_table(&keeper.queue().await?)),
+        DatabaseCommand::Verify { hill, sample } => verify(keeper, &hill, sample).await,
+    }
 }
 
 fn queue_table(queue: &[Challenge]) -> String {
@@ -148,19 +153,19 @@ fn read_password() -> anyhow::Result<Password> {
 
 async fn verify(keeper: &KeeperTools, hill: &str, sample: Option<usize>) -> anyhow::Result<String> {
     let bar = progress_bar(0);
-    let progress = |done, all| {
+    let show_progress = |done, all| {
         bar.set_length(all as u64);
         bar.set_position(done as u64);
     };
-    let keeper::Verification {
+    let Verification {
         checked,
-        differences: faults,
-    } = keeper::verify(keeper, hill, sample, progress).await?;
+        differences,
+    } = keeper::verify(keeper, hill, sample, show_progress).await?;
     ensure!(
-        faults.is_empty(),
+        differences.is_empty(),
         "{} of {checked} results differ:\n{}",
-        faults.len(),
-        faults.join("\n")
+        differences.len(),
+        differences.join("\n")
     );
     Ok(format!("all {checked} results came out the same"))
 }

@@ -28,13 +28,12 @@ pub struct ConfigOption {
 impl ConfigOption {
     pub fn load(&self) -> anyhow::Result<Config> {
         let mut config = Config::load(self.config.as_deref())?;
-        let variable = |name| {
-            std::env::var(name)
-                .ok()
-                .and_then(|text| Password::new(&text))
-        };
-        config.mail.secret = variable("COREHILL_MAIL_SECRET").or(config.mail.secret);
-        config.mail.smtp = variable("COREHILL_MAIL_SMTP").or(config.mail.smtp);
+        config.mail.secret = secret_from_environment("COREHILL_MAIL_SECRET").or(config.mail.secret);
+        config.mail.smtp = secret_from_environment("COREHILL_MAIL_SMTP").or(config.mail.smtp);
         Ok(config)
     }
+}
+
+fn secret_from_environment(name: &str) -> Option<Password> {
+    Password::new(&std::env::var(name).ok()?)
 }

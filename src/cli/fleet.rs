@@ -1,15 +1,12 @@
-//! The options that send fights to other machines, and `corehill worker`, which plays them there.
+//! The options that send fights to other machines.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
-
-use super::log::LogOptions;
-use super::terminal::print_error;
-use crate::fleet::{Coordinator, Link, work};
 use corehill_core::hill::{Fighter, LocalFighter};
+
+use super::terminal::print_error;
+use crate::fleet::{Broker, Coordinator};
 
 #[derive(clap::Args)]
 pub struct FleetOptions {
@@ -30,9 +27,10 @@ pub struct FleetOptions {
 }
 
 impl FleetOptions {
-    fn link(&self) -> Option<Link> {
+    /// `None` if none is named.
+    pub fn broker(&self) -> Option<Broker> {
         super::tls::use_ring();
-        Some(Link {
+        Some(Broker {
             url: self.nats.clone()?,
             credentials: self.nats_creds.clone(),
             authority: self.nats_ca.clone(),
@@ -40,10 +38,10 @@ impl FleetOptions {
     }
 
     pub fn fighter(&self) -> anyhow::Result<Arc<dyn Fighter>> {
-        let Some(link) = self.link() else {
+        let Some(broker) = self.broker() else {
             return Ok(Arc::new(LocalFighter));
         };
-        let coordinator = Coordinator::start(&link)?;
+        let coordinator = Coordinator::start(&broker)?;
         if !coordinator.has_workers() {
             let cause = if coordinator.has_broker() {
                 "No worker has answered: is one running, and was the broker started with -js?"
@@ -56,30 +54,4 @@ impl FleetOptions {
         }
         Ok(Arc::new(coordinator))
     }
-}
-
-#[derive(clap::Args)]
-pub struct WorkerOptions {
-    #[command(flatten)]
-    fleet: FleetOptions,
-    /// Most threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
-    #[command(flatten)]
-    log: LogOptions,
-}
-
-#[tokio::main(flavor = "current_thread")]
-pub async fn run_worker(options: &WorkerOptions) -> anyhow::Result<()> {
-    options.log.start();
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(options.threads.map_or(0, NonZeroUsize::get))
-        .build_global()?;
-    work(
-        &options
-            .fleet
-            .link()
-            .context("name the broker with --nats URL")?,
-    )
-    .await
 }

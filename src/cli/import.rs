@@ -1,9 +1,10 @@
-//! `corehill import`: seats an archive.
+//! `corehill import`: enters a folder or a zip file of warriors on a hill.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
+use indicatif::ProgressBar;
 
 use super::data::{ConfigOption, DataOption};
 use super::fleet::FleetOptions;
@@ -45,57 +46,90 @@ async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<(
     let _lock = folder
         .lock_for_import(|| print_error("Waiting for another import to finish.\n"))
         .await?;
-    let bar = progress_bar(archive.len());
-    let (mut entered, mut known, mut skipped) = (0, 0, 0);
-    let report = |file: &Path, outcomes: Vec<Imported>| {
-        let has_several = outcomes.len() > 1;
-        for (outcome, number) in outcomes.into_iter().zip(1..) {
-            let which = if has_several {
-                format!(", warrior {number}")
-            } else {
-                String::new()
-            };
-            let place = format!("{}{which}", file.display());
-            match outcome {
-                Imported::Queued(omissions) => {
-                    entered += 1;
-                    for omission in omissions.0 {
-                        bar.suspend(|| print_error(&format!("note on {place}: {omission}\n")));
-                    }
-                }
-                Imported::ImportedBefore => known += 1,
-                Imported::AlreadyOnHill => {
-                    known += 1;
-                    bar.suspend(|| {
-                        print_error(&format!(
-                            "note on {place}: the hill has this warrior already\n"
-                        ))
-                    });
-                }
-                Imported::Skipped(reason) => {
-                    skipped += 1;
-                    bar.suspend(|| print_error(&format!("skipped {place}: {reason}\n")));
-                }
-            }
-        }
-        bar.inc(1);
-    };
     let keeper = KeeperTools::open(folder).await?;
-    let is_new = !keeper.has_hill(&options.hill).await?;
+    let is_new_hill = !keeper.has_hill(&options.hill).await?;
+
+    let mut progress = ImportProgress::new(archive.len());
     let import = Import::start(&keeper, &options.hill, &config, options.public, fighter).await?;
-    import.run(archive, report).await?;
+    import
+        .run(archive, |file, outcomes| progress.add_file(file, outcomes))
+        .await?;
     keeper.close().await;
-    bar.finish_and_clear();
-    if is_new {
-        let folder = options.data.folder.display();
+    progress.bar.finish_and_clear();
+
+    if is_new_hill {
         print_error(&format!(
-            "The hill `{}` is new in {folder}. If you meant another, check --data and --config.\n",
-            options.hill
+            "The hill `{}` is new in {}. If you meant another, check --data and --config.\n",
+            options.hill,
+            options.data.folder.display()
         ));
     }
+    let ImportProgress {
+        entered,
+        imported_before,
+        skipped,
+        ..
+    } = progress;
     print(&format!(
-        "{entered} entered, {known} imported before, {skipped} skipped\n"
+        "{entered} entered, {imported_before} imported before, {skipped} skipped\n"
     ));
-    anyhow::ensure!(entered + known > 0, "every file was skipped");
+    anyhow::ensure!(entered + imported_before > 0, "every file was skipped");
     Ok(())
+}
+
+/// Counts the warriors, and tells the keeper of each that did not simply enter.
+struct ImportProgress {
+    bar: ProgressBar,
+    entered: usize,
+    imported_before: usize,
+    skipped: usize,
+}
+
+impl ImportProgress {
+    fn new(files: usize) -> Self {
+        Self {
+            bar: progress_bar(files),
+            entered: 0,
+            imported_before: 0,
+            skipped: 0,
+        }
+    }
+
+    fn add_file(&mut self, file: &Path, outcomes: Vec<Imported>) {
+        let has_several = outcomes.len() > 1;
+        for (number, outcome) in (1..).zip(outcomes) {
+            let mut place = file.display().to_string();
+            if has_several {
+                place += &format!(", warrior {number}");
+            }
+            self.add_warrior(&place, outcome);
+        }
+        self.bar.inc(1);
+    }
+
+    fn add_warrior(&mut self, place: &str, outcome: Imported) {
+        match outcome {
+            Imported::Queued(omissions) => {
+                self.entered += 1;
+                for omission in omissions.0 {
+                    self.say(&format!("note on {place}: {omission}"));
+                }
+            }
+            Imported::ImportedBefore => self.imported_before += 1,
+            Imported::AlreadyOnHill => {
+                self.imported_before += 1;
+                self.say(&format!(
+                    "note on {place}: the hill has this warrior already"
+                ));
+            }
+            Imported::Skipped(reason) => {
+                self.skipped += 1;
+                self.say(&format!("skipped {place}: {reason}"));
+            }
+        }
+    }
+
+    fn say(&self, line: &str) {
+        self.bar.suspend(|| print_error(&format!("{line}\n")));
+    }
 }

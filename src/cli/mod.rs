@@ -1,4 +1,4 @@
-//! The command line: one file or folder for each subcommand.
+//! The command line: one file for each subcommand, and the options and helpers that several share.
 
 mod admin;
 mod bench;
@@ -22,11 +22,14 @@ mod submit;
 mod terminal;
 mod tls;
 mod tune;
+mod worker;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+use terminal::print_error;
 
 /// A Core War King-of-the-Hill server, and the tools around it.
 #[derive(Parser)]
@@ -50,55 +53,67 @@ enum Command {
     Compose(compose::Options),
     /// Challenge a hill on a server, and wait for the verdict
     Submit(submit::Options),
-    /// Seat a folder or a zip file of warriors on one of the server's hills
+    /// Enter a folder or a zip file of warriors on one of the server's hills
     Import(import::Options),
     /// Hand the message on standard input to the server, for Postfix, Exim or .forward
     Mail(mail::Options),
     /// Play fights for a server or a command on another machine
-    Worker(fleet::WorkerOptions),
-    /// A keeper's chores, which work while the server runs
+    Worker(worker::Options),
+    /// A keeper's commands, such as ban and backup, which work while the server runs
     Admin(admin::Options),
 }
 
 pub fn main() -> ExitCode {
-    // `mars` has pMARS's syntax, which is more than clap's, so it reads its own arguments.
-    let mut arguments = std::env::args_os();
-    let is_pmars = arguments.next().is_some_and(|program| {
-        Path::new(&program)
-            .file_stem()
-            .is_some_and(|name| name == "pmars")
-    });
-    if is_pmars || arguments.next().is_some_and(|command| command == "mars") {
-        return corehill_pmars::run(arguments);
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    if let Some(pmars_arguments) = pmars_arguments(&arguments) {
+        return corehill_pmars::run(pmars_arguments.iter().cloned());
     }
-    let command = match Command::try_parse() {
-        // Any other status would bounce the mail.
-        Err(error)
-            if error.use_stderr()
-                && std::env::args_os()
-                    .nth(1)
-                    .is_some_and(|command| command == "mail") =>
-        {
-            terminal::print_error(&error.to_string());
+    let command = match Command::try_parse_from(&arguments) {
+        Ok(command) => command,
+        // With any other status, the mail server would bounce the mail for a slip of the keeper's.
+        Err(error) if error.use_stderr() && is_subcommand(&arguments, "mail") => {
+            print_error(&error.to_string());
             return ExitCode::from(mail::TRY_AGAIN);
         }
-        command => command.unwrap_or_else(|error| error.exit()),
+        Err(error) => error.exit(),
     };
-    let done = match command {
-        Command::Serve(options) => serve::run(options),
-        Command::Mars => return corehill_pmars::run(arguments),
-        Command::Hill(options) => hill::run(options),
-        Command::Evolve(options) => evolve::run(options),
-        Command::Tune(options) => tune::run(&options),
-        Command::Lookalikes(options) => lookalikes::run(&options),
-        Command::Compose(options) => compose::run(&options),
-        Command::Submit(options) => submit::run(options),
-        Command::Import(options) => import::run(options),
-        Command::Mail(options) => return mail::run(&options),
-        Command::Worker(options) => fleet::run_worker(&options),
-        Command::Admin(options) => admin::run(options),
-        Command::Bench(options) => bench::run(options),
-    };
-    done.inspect_err(|error| terminal::print_error(&format!("error: {error:#}\n")))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    run(command).unwrap_or_else(|error| {
+        print_error(&format!("error: {error:#}\n"));
+        ExitCode::FAILURE
+    })
+}
+
+/// pMARS's syntax is more than clap can read, so `mars` reads its own arguments. A link named `pmars` runs it too.
+fn pmars_arguments(arguments: &[OsString]) -> Option<&[OsString]> {
+    let program = Path::new(arguments.first()?).file_stem();
+    if program.is_some_and(|name| name == "pmars") {
+        Some(&arguments[1..])
+    } else if is_subcommand(arguments, "mars") {
+        Some(&arguments[2..])
+    } else {
+        None
+    }
+}
+
+fn is_subcommand(arguments: &[OsString], name: &str) -> bool {
+    arguments.get(1).is_some_and(|argument| argument == name)
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Serve(options) => serve::run(options)?,
+        Command::Mars => return Ok(corehill_pmars::run(std::iter::empty())),
+        Command::Hill(options) => hill::run(options)?,
+        Command::Bench(options) => bench::run(options)?,
+        Command::Evolve(options) => evolve::run(options)?,
+        Command::Tune(options) => tune::run(&options)?,
+        Command::Lookalikes(options) => lookalikes::run(&options)?,
+        Command::Compose(options) => compose::run(&options)?,
+        Command::Submit(options) => submit::run(options)?,
+        Command::Import(options) => import::run(options)?,
+        Command::Mail(options) => return Ok(mail::run(&options)),
+        Command::Worker(options) => worker::run(&options)?,
+        Command::Admin(options) => admin::run(options)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,10 +1,11 @@
-//! `corehill serve`.
+//! `corehill serve`: runs the server.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 use tokio::net::TcpListener;
+use tokio::task::JoinSet;
 
 use super::data::{ConfigOption, DataOption};
 use super::fleet::FleetOptions;
@@ -39,27 +40,16 @@ pub struct Options {
 }
 
 /// How long requests and fights under way get to finish, after a signal to stop.
-const DRAIN: Duration = Duration::from_secs(8);
+const TIME_TO_FINISH: Duration = Duration::from_secs(8);
 
 pub fn run(options: Options) -> anyhow::Result<()> {
     options.log.start();
-    // The usual 1,024 open files are fewer than the connections that the server allows.
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let maximum = getrlimit(Resource::Nofile).maximum;
-        setrlimit(
-            Resource::Nofile,
-            Rlimit {
-                current: maximum,
-                maximum,
-            },
-        )?;
-    }
+    // The usual limit, 1,024 on Linux and 256 on macOS, is lower than the connections that the server allows.
+    rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
     let fighter = options.fleet.fighter()?;
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(serve(options, fighter));
-    // A fight that has outlasted the drain is still queued, and is not waited for.
+    // A fight that has not finished in time is still queued, and is not waited for.
     runtime.shutdown_background();
     served
 }
@@ -72,39 +62,36 @@ async fn serve(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()
         .await
         .with_context(|| format!("cannot listen on {}", options.listen))?;
     let service = Service::open_with(&options.data.folder, &config, fighter).await?;
-    let local = format!("http://{}", listener.local_addr()?);
-    let mail_sender = MailSender::new(
-        &config.mail,
-        config.site.url.as_ref().unwrap_or(&local),
-        &service.folder().outbox(),
-    )?;
+    let local_url = format!("http://{}", listener.local_addr()?);
+    let public_url = config.site.url.as_ref().unwrap_or(&local_url);
+    let mail_sender = MailSender::new(&config.mail, public_url, &service.folder().outbox())?;
     let routes = web::router(service.clone())
         .merge(mail::router(service.clone(), &config.mail)?)
         .merge(web::metrics_router(service.clone())?);
-    print(&format!("corehill is at {local}\n"));
+    print(&format!("corehill is at {local_url}\n"));
 
-    // A start without its config must not move the letters that wait to a folder.
+    // Without [mail] the sender writes letters to a folder. A start without the config must not do that to those that wait.
     if config.mail.is_on() {
         tokio::spawn(mail_sender.run(service.clone()));
     } else if service.mail.outbox.count_waiting().await? > 0 {
         tracing::warn!("letters wait to be sent, and the config has no [mail]");
     }
     tokio::spawn(service.study.lookalikes.clone().keep_indexing());
-    let work = [
-        tokio::spawn(service.referee.clone().run()),
-        tokio::spawn(web::listen(listener, routes, service.clone())),
-    ];
+    let mut tasks = JoinSet::new();
+    tasks.spawn(service.referee.clone().run());
+    tasks.spawn(web::listen(listener, routes, service.clone()));
+
     signal.await;
     tracing::info!("stopping");
-    service.signals.stop();
-    let drain = async {
-        for task in work {
-            drop(task.await);
-        }
-        service.close().await;
-    };
-    drop(tokio::time::timeout(DRAIN, drain).await);
+    // Whatever is cut short when the time is up is safe on disk, or was never answered.
+    let _ = tokio::time::timeout(TIME_TO_FINISH, finish(&service, tasks)).await;
     Ok(())
+}
+
+async fn finish(service: &Service, mut tasks: JoinSet<()>) {
+    service.signals.stop();
+    while tasks.join_next().await.is_some() {}
+    service.close().await;
 }
 
 /// Ends at Ctrl-C or SIGTERM.

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use serde::Deserialize;
+use ureq::http::Response;
 
 use super::client::{ServerOption, client};
 use super::files;
 use super::terminal::{print, print_error};
 use corehill_core::hill::{Record, WarriorRef};
 use corehill_core::redcode::{Diagnostics, Source};
-use corehill_report::{ResultRow, challenge_results_table};
+use corehill_report::{ResultRow, Table, challenge_results_table};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -32,6 +33,7 @@ pub struct Options {
     public: bool,
 }
 
+/// The part of the API's answer that is needed here.
 #[derive(Deserialize)]
 struct Challenge {
     id: uuid::Uuid,
@@ -58,22 +60,26 @@ struct Refusal {
     diagnostics: Diagnostics,
 }
 
+impl Challenge {
+    fn is_judged(&self) -> bool {
+        !matches!(self.state.as_str(), "queued" | "running")
+    }
+
+    fn results_table(&self) -> Table {
+        let rows = self.results.iter().map(|result| ResultRow {
+            warrior: &result.warrior,
+            record: result.record,
+            score: result.score,
+        });
+        challenge_results_table(rows, self.melee)
+    }
+}
+
 pub fn run(options: Options) -> anyhow::Result<()> {
     let source = files::read(&options.file)?;
-    let (client, server) = (client(), options.server.url);
-    let hill = options
-        .hill
-        .map(|key| format!("/hills/{key}"))
-        .unwrap_or_default();
-    let url = format!(
-        "{server}/api{hill}/challenges?test={}&public={}",
-        options.test, options.public
-    );
-    let mut request = client.post(url).content_type("text/plain; charset=utf-8");
-    if let Some(token) = &options.token {
-        request = request.header("Authorization", format!("Bearer {token}"));
-    }
-    let mut challenge = read(request.send(source.text()), &source)
+    let client = client();
+    let server = &options.server.url;
+    let mut challenge = send(&client, &options, &source)
         .with_context(|| format!("{server} did not take the warrior"))?;
     print_error(&challenge.warnings.render(&source));
     let page = format!("{server}/challenges/{}", challenge.id);
@@ -82,37 +88,45 @@ pub fn run(options: Options) -> anyhow::Result<()> {
             "The keeper has paused the hill. The warrior is queued, so you need not wait: {page}\n"
         ));
     }
-    while matches!(challenge.state.as_str(), "queued" | "running") {
+    while !challenge.is_judged() {
         let answer = client
             .get(format!("{server}/api/challenges/{}?wait=30", challenge.id))
             .call();
-        challenge = read(answer, &source)
+        challenge = read_answer(answer, &source)
             .with_context(|| format!("the warrior is queued; follow it at {page}"))?;
     }
-    let Some(summary) = challenge.summary else {
+    let Some(summary) = &challenge.summary else {
         bail!("the server could not finish the challenge: {page}")
     };
-    let (results, test) = (
-        challenge_results_table(
-            challenge.results.iter().map(|result| ResultRow {
-                warrior: &result.warrior,
-                record: result.record,
-                score: result.score,
-            }),
-            challenge.melee,
-        ),
-        if challenge.test { "Only a test: " } else { "" },
-    );
+    let results = challenge.results_table();
+    let test_note = if challenge.test { "Only a test: " } else { "" };
     print(&format!(
-        "{}\n{}\n{test}{summary}\n{page}\n",
+        "{}\n{}\n{test_note}{summary}\n{page}\n",
         results.title,
         results.to_text()
     ));
     Ok(())
 }
 
-fn read(
-    answer: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
+fn send(client: &ureq::Agent, options: &Options, source: &Source) -> anyhow::Result<Challenge> {
+    let path = match &options.hill {
+        Some(key) => format!("/api/hills/{key}/challenges"),
+        None => "/api/challenges".to_owned(),
+    };
+    let url = format!(
+        "{}{path}?test={}&public={}",
+        options.server.url, options.test, options.public
+    );
+    let mut request = client.post(url).content_type("text/plain; charset=utf-8");
+    if let Some(token) = &options.token {
+        request = request.header("Authorization", format!("Bearer {token}"));
+    }
+    read_answer(request.send(source.text()), source)
+}
+
+/// A refusal becomes an error that quotes the source.
+fn read_answer(
+    answer: Result<Response<ureq::Body>, ureq::Error>,
     source: &Source,
 ) -> anyhow::Result<Challenge> {
     let mut answer = answer?;
@@ -120,11 +134,9 @@ fn read(
     if status.is_success() {
         return Ok(answer.body_mut().read_json()?);
     }
-    let refusal: Refusal = answer
-        .body_mut()
-        .read_json()
-        .ok()
-        .with_context(|| format!("it answered {status}; is that its home page?"))?;
+    let Ok(refusal) = answer.body_mut().read_json::<Refusal>() else {
+        bail!("it answered {status}; is that its home page?")
+    };
     bail!(
         "{}\n{}",
         refusal.error,

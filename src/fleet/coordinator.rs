@@ -1,156 +1,119 @@
-//! Sends pairings to the workers, and plays at home whatever they do not.
+//! Sends pairings to the workers, and plays here whatever they do not.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use async_nats::jetstream;
-use futures_util::StreamExt;
-use tokio::runtime::{Handle, Runtime};
-use tracing::{error, warn};
-
-use super::attendance::Attendance;
-use super::link::Link;
-use super::protocol::{ACK_WAIT, Answer, BEAT, Batch, ENGINE, queue_name, queue_subject};
 use corehill_core::hill::{Fighter, LocalFighter, OnRecord, Pairing, Record, Terms, Urgency};
 use corehill_core::mars::FightError;
+use tokio::runtime::Runtime;
+use tracing::error;
+
+use super::broker::Broker;
+use super::exchange::Exchange;
+use super::presence::Presence;
+use super::protocol::{ACK_WAIT, Answer, Batch, ENGINE, HEARTBEAT};
 
 /// The most cycles that a batch could take: some tens of milliseconds, which dwarfs the cost of sending it.
 const BATCH_CYCLES: u64 = 10_000_000;
 /// Keeps a batch well under NATS's limit of 1 MB.
 const BATCH_INSTRUCTIONS: u64 = 10_000;
-/// One result in so many is played again at home.
-const AUDIT: u32 = 100;
+/// One result in so many is played again here.
+const CHECK_ONE_IN: u32 = 100;
 /// With no answer for this long, JetStream has had its chance to redeliver, and the coordinator starts to help.
-const PATIENCE: Duration = ACK_WAIT.saturating_add(Duration::from_secs(2));
+const MAX_WAIT: Duration = ACK_WAIT.saturating_add(Duration::from_secs(2));
+/// How long a new coordinator waits to hear from a worker.
+const FIRST_WAIT: Duration = HEARTBEAT.saturating_mul(10);
 
 pub struct Coordinator {
-    /// Its own, since a fighter is called from threads that may or may not be in another.
+    /// It has its own, since a fighter is called from threads that may or may not belong to another.
     runtime: Option<Runtime>,
     client: async_nats::Client,
-    attendance: Attendance,
+    presence: Presence,
 }
 
 impl Drop for Coordinator {
     fn drop(&mut self) {
-        self.runtime
-            .take()
-            .into_iter()
-            .for_each(Runtime::shutdown_background);
+        // Simply dropping a runtime panics inside another.
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 
 impl Coordinator {
-    /// Waits a moment to hear from a worker, but needs none, and no broker either. Not for use inside a runtime.
-    pub fn start(link: &Link) -> anyhow::Result<Self> {
+    /// Waits a moment to hear from a worker. It works without one, and without a broker too. It must not be called
+    /// inside a runtime.
+    pub fn start(broker: &Broker) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()
             .build()?;
-        let (client, attendance) = (runtime.block_on(link.connect())?, Attendance::default());
-        runtime.spawn(attendance.clone().take(client.clone()));
-        let (coordinator, start) = (
-            Self {
-                runtime: Some(runtime),
-                client,
-                attendance,
-            },
-            Instant::now(),
-        );
-        while !coordinator.has_workers() && start.elapsed() < 10 * BEAT {
-            std::thread::sleep(BEAT / 10);
+        let client = runtime.block_on(broker.connect())?;
+        let presence = Presence::default();
+        runtime.spawn(presence.clone().keep_listening(client.clone()));
+        let start = Instant::now();
+        while !presence.has_workers() && start.elapsed() < FIRST_WAIT {
+            std::thread::sleep(HEARTBEAT / 10);
         }
-        Ok(coordinator)
+        Ok(Self {
+            runtime: Some(runtime),
+            client,
+            presence,
+        })
     }
 
     pub fn has_workers(&self) -> bool {
-        self.attendance.has_workers()
+        self.presence.has_workers()
     }
 
     pub fn has_broker(&self) -> bool {
         self.client.connection_state() == async_nats::connection::State::Connected
     }
 
-    fn handle(&self) -> &Handle {
-        self.runtime
-            .as_ref()
-            .expect("it is taken only on drop")
-            .handle()
-    }
-
-    /// Queues the batches. Their answers come on the channel, until that is dropped.
-    fn dispatch(
+    /// Makes a batch of each range of the pairings, and queues it.
+    fn send(
         &self,
         terms: &Terms,
         pairings: &[Pairing],
-        batches: &[Range<usize>],
+        ranges: &[Range<usize>],
         urgency: Urgency,
-    ) -> (mpsc::Receiver<Answer>, tokio::task::JoinSet<()>) {
-        let (client, reply, (answers, receiver)) = (
-            self.client.clone(),
-            self.client.new_inbox(),
-            mpsc::channel::<Answer>(),
-        );
-        let payload = |(number, range): (usize, &Range<usize>)| {
-            let pairings = pairings[range.clone()].iter().map(|pairing| {
-                (
-                    pairing.challenger.clone(),
-                    pairing.opponent.clone(),
-                    pairing.seed,
-                )
-            });
-            let batch = Batch {
+    ) -> Exchange {
+        let reply = self.client.new_inbox();
+        let mut batches = Vec::new();
+        for (number, range) in ranges.iter().enumerate() {
+            let pairings = pairings[range.clone()]
+                .iter()
+                .map(|pairing| {
+                    (
+                        pairing.challenger.clone(),
+                        pairing.opponent.clone(),
+                        pairing.seed,
+                    )
+                })
+                .collect();
+            batches.push(Batch {
                 engine: ENGINE,
                 reply: reply.clone(),
                 number,
                 terms: *terms,
-                pairings: pairings.collect(),
-            };
-            serde_json::to_vec(&batch).expect("a batch is plain data")
-        };
-        let payloads: Vec<Vec<u8>> = batches.iter().enumerate().map(payload).collect();
-        let exchange = async move {
-            let (mut inbox, queue) = (
-                client.subscribe(reply).await?,
-                jetstream::new(client.clone()),
-            );
-            let send = async {
-                for payload in payloads {
-                    queue
-                        .publish(queue_subject(queue_name(urgency)), payload.into())
-                        .await?
-                        .await?;
-                }
-                anyhow::Ok(())
-            };
-            let receive = async {
-                while let Some(message) = inbox.next().await {
-                    answers.send(serde_json::from_slice(&message.payload)?)?;
-                }
-                anyhow::Ok(())
-            };
-            tokio::try_join!(send, receive)
-        };
-        let mut task = tokio::task::JoinSet::new();
-        task.spawn_on(
-            async {
-                drop(exchange.await.inspect_err(
-                    |error| warn!(%error, "the workers cannot be reached; fighting here"),
-                ))
-            },
-            self.handle(),
-        );
-        (receiver, task)
+                pairings,
+            });
+        }
+        let runtime = self.runtime.as_ref().expect("it is taken only on drop");
+        Exchange::start(runtime.handle(), &self.client, reply, batches, urgency)
     }
 
     /// `None` if the workers have had their chance.
-    fn wait_for(&self, answers: &mpsc::Receiver<Answer>) -> Option<Answer> {
+    fn wait_for_answer(&self, answers: &mpsc::Receiver<Answer>) -> Option<Answer> {
         let start = Instant::now();
         loop {
-            match answers.recv_timeout(BEAT) {
+            match answers.recv_timeout(HEARTBEAT) {
+                Ok(answer) => return Some(answer),
                 Err(RecvTimeoutError::Timeout)
-                    if self.has_workers() && start.elapsed() < PATIENCE => {}
-                answer => return answer.ok(),
+                    if self.has_workers() && start.elapsed() < MAX_WAIT => {}
+                Err(_) => return None,
             }
         }
     }
@@ -167,76 +130,88 @@ impl Fighter for Coordinator {
         if !self.has_workers() {
             return LocalFighter.play(terms, pairings, urgency, on_record);
         }
-        let batches = batches(terms, pairings.len());
-        let (answers, _exchange) = self.dispatch(terms, pairings, &batches, urgency);
-        let mut results: Vec<Option<Vec<Record>>> = vec![None; batches.len()];
-        let (mut is_helping, mut open) = (false, batches.len());
-        while let Some(last) = results[..open].iter().rposition(Option::is_none) {
-            open = last + 1;
-            let answer = if is_helping {
-                answers.try_recv().ok()
+        let batches = cut_into_batches(terms, pairings.len());
+        let exchange = self.send(terms, pairings, &batches, urgency);
+        let mut unanswered: BTreeSet<usize> = (0..batches.len()).collect();
+        let mut records = vec![Record::default(); pairings.len()];
+        let mut is_helping = false;
+        while let Some(&last_unanswered) = unanswered.last() {
+            let received = if is_helping {
+                exchange.answers.try_recv().ok()
             } else {
-                self.wait_for(&answers)
+                self.wait_for_answer(&exchange.answers)
             };
-            is_helping |= answer.is_none();
-            let Answer { number, cells } = match answer {
-                // From the far end of the queue, to keep out of the workers' way.
-                None => Answer {
-                    number: last,
-                    cells: LocalFighter.play_all(terms, &pairings[batches[last].clone()])?,
-                },
+            let answer = match received {
                 // An answer that comes twice counts once.
-                Some(answer) if results.get(answer.number) != Some(&None) => continue,
-                Some(answer) => {
-                    if !audit(
+                Some(answer) if !unanswered.contains(&answer.number) => continue,
+                Some(answer)
+                    if passes_check(
                         terms,
                         &pairings[batches[answer.number].clone()],
-                        &answer.cells,
-                    )? {
-                        error!(
-                            "a worker gave a wrong result, so none is used until a restart; run `corehill admin verify HILL`"
-                        );
-                        self.attendance.distrust();
-                        // Its other results go too. `on_record` has had some of them, and is not told twice.
-                        return LocalFighter.play_all(terms, pairings);
-                    }
+                        &answer.records,
+                    )? =>
+                {
                     answer
                 }
+                Some(_) => {
+                    error!(
+                        "a worker gave a wrong result, so none is used until a restart; run `corehill admin verify HILL`"
+                    );
+                    self.presence.distrust();
+                    // Its other results go too. `on_record` has had some of them, and is not told twice.
+                    return LocalFighter.play_all(terms, pairings);
+                }
+                // The last batch is at the far end of the queue, out of the workers' way.
+                None => {
+                    is_helping = true;
+                    let records = LocalFighter
+                        .play_all(terms, &pairings[batches[last_unanswered].clone()])?;
+                    Answer {
+                        number: last_unanswered,
+                        records,
+                    }
+                }
             };
-            batches[number]
-                .clone()
-                .zip(&cells)
-                .for_each(|(place, &cell)| on_record(place, cell));
-            results[number] = Some(cells);
+            unanswered.remove(&answer.number);
+            for (place, record) in batches[answer.number].clone().zip(answer.records) {
+                records[place] = record;
+                on_record(place, record);
+            }
         }
-        Ok(results.into_iter().flatten().flatten().collect())
+        Ok(records)
     }
 }
 
-/// Cuts so many pairings into runs.
-fn batches(terms: &Terms, pairings: usize) -> Vec<Range<usize>> {
-    let cycles = u64::from(terms.rounds_per_pairing()).saturating_mul(terms.settings.max_cycles);
-    let size = (BATCH_CYCLES / cycles)
-        .min(BATCH_INSTRUCTIONS / u64::from(2 * terms.settings.max_length))
-        .max(1) as usize;
+/// The ranges of the pairings that make up each batch.
+fn cut_into_batches(terms: &Terms, pairings: usize) -> Vec<Range<usize>> {
+    let cycles_each =
+        u64::from(terms.rounds_per_pairing()).saturating_mul(terms.settings.max_cycles);
+    let instructions_each = u64::from(2 * terms.settings.max_length);
+    let most_that_fit = (BATCH_CYCLES / cycles_each).min(BATCH_INSTRUCTIONS / instructions_each);
+    let size = most_that_fit.max(1) as usize;
     (0..pairings)
         .step_by(size)
         .map(|start| start..pairings.min(start + size))
         .collect()
 }
 
-/// Whether an answer is of the right shape, and a sample of it comes out the same here.
-fn audit(terms: &Terms, pairings: &[Pairing], cells: &[Record]) -> Result<bool, FightError> {
-    let mut is_right = cells.len() == pairings.len()
-        && cells
-            .iter()
-            .all(|cell| cell.rounds() == u64::from(terms.rounds_per_pairing()));
-    for (&pairing, &cell) in pairings
-        .iter()
-        .zip(cells)
-        .filter(|_| fastrand::u32(..AUDIT) == 0)
-    {
-        is_right &= terms.play(pairing)? == cell;
+/// Whether an answer has a whole record for each pairing, and a sample of them comes out the same here.
+fn passes_check(
+    terms: &Terms,
+    pairings: &[Pairing],
+    records: &[Record],
+) -> Result<bool, FightError> {
+    if records.len() != pairings.len() {
+        return Ok(false);
     }
-    Ok(is_right)
+    for (&pairing, &record) in pairings.iter().zip(records) {
+        if record.rounds() != u64::from(terms.rounds_per_pairing()) {
+            return Ok(false);
+        }
+        let is_in_sample = fastrand::u32(..CHECK_ONE_IN) == 0;
+        if is_in_sample && terms.play(pairing)? != record {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -2,14 +2,15 @@
 //!
 //! The [`Coordinator`] is a `Fighter` that puts batches of pairings on a work queue. A `worker` pulls one, answers it
 //! and acknowledges it, and JetStream gives it to another if that takes too long. Fights are deterministic, so whatever
-//! else goes wrong is mended by playing the batch again at home.
+//! else goes wrong is mended by the coordinator, which plays the batch itself.
 
-mod attendance;
+mod broker;
 mod coordinator;
-mod link;
+mod exchange;
+mod presence;
 mod protocol;
 mod worker;
 
+pub use broker::Broker;
 pub use coordinator::Coordinator;
-pub use link::Link;
 pub use worker::work;

@@ -11,11 +11,12 @@ use corehill_core::redcode::Code;
 /// Rises whenever the result of any fight, or any message here, changes.
 pub const ENGINE: u32 = 1;
 pub const STREAM: &str = "COREHILL_FIGHTS";
-/// A worker says here, once a beat, that it is there. Only one of our engine version is heard.
-pub const BEAT: Duration = Duration::from_millis(100);
+/// How often a worker says that it is there.
+pub const HEARTBEAT: Duration = Duration::from_millis(100);
 /// A batch goes to another worker after this long with no sign of life.
 pub const ACK_WAIT: Duration = Duration::from_secs(3);
 
+/// Where heartbeats go. Only workers with our version of the engine are heard.
 pub fn presence_subject() -> String {
     format!("corehill.workers.{ENGINE}")
 }
@@ -67,5 +68,6 @@ impl Batch {
 #[derive(Serialize, Deserialize)]
 pub struct Answer {
     pub number: usize,
-    pub cells: Vec<Record>,
+    #[serde(rename = "cells")]
+    pub records: Vec<Record>,
 }

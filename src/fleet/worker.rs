@@ -4,33 +4,34 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use async_nats::Client;
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{self, AckKind};
 use futures_util::StreamExt;
 use tokio::task::{JoinSet, spawn_blocking};
 use tracing::{info, warn};
 
-use super::link::Link;
+use super::broker::Broker;
 use super::protocol::{
-    ACK_WAIT, Answer, BEAT, Batch, ENGINE, STREAM, engine_name, presence_subject, queue_name,
+    ACK_WAIT, Answer, Batch, ENGINE, HEARTBEAT, STREAM, engine_name, presence_subject, queue_name,
 };
 use corehill_core::hill::{Pairing, Preset, Record, Urgency};
 use corehill_core::redcode::Source;
 
 /// How long an idle worker waits for bulk work before it looks for live work again.
-const IDLE: Duration = Duration::from_millis(25);
+const WAIT_FOR_BULK: Duration = Duration::from_millis(25);
 
 #[derive(Debug, thiserror::Error)]
 #[error("refused: this is {own}, and the server's is {0}", own = engine_name())]
 struct Refused(String);
 
 /// Works until it is refused. Fights run on the global rayon pool.
-pub async fn work(link: &Link) -> anyhow::Result<()> {
+pub async fn work(broker: &Broker) -> anyhow::Result<()> {
     play_known_fight()?;
-    let client = link.connect().await?;
+    let client = broker.connect().await?;
     let mut last_cause = String::new();
     loop {
-        let Err(error) = match join(&client).await {
+        let Err(error) = match Queues::join(&client).await {
             Ok(queues) => {
                 last_cause.clear();
                 serve(&client, queues).await
@@ -48,123 +49,158 @@ pub async fn work(link: &Link) -> anyhow::Result<()> {
             );
             last_cause = cause;
         }
-        tokio::time::sleep(BEAT).await;
+        tokio::time::sleep(HEARTBEAT).await;
     }
 }
 
 /// Shows that this machine and this build get pMARS's result.
 fn play_known_fight() -> anyhow::Result<()> {
     let rules = &Preset::named("diversity")?.rules;
-    let code = |text: &str| anyhow::Ok(rules.assemble(&Source::new(text))?.warrior.code);
-    let stone = code(include_str!("../../warriors/tiny/stone-gravel.red"))?;
-    let switcher = code(include_str!("../../warriors/tiny/switcher-weathervane.red"))?;
-    let cell = rules.terms.play(Pairing {
-        challenger: &stone,
-        opponent: &switcher,
+    let stone = rules.assemble(&Source::new(include_str!(
+        "../../warriors/tiny/stone-gravel.red"
+    )))?;
+    let switcher = rules.assemble(&Source::new(include_str!(
+        "../../warriors/tiny/switcher-weathervane.red"
+    )))?;
+    let pairing = Pairing {
+        challenger: &stone.warrior.code,
+        opponent: &switcher.warrior.code,
         seed: 0,
-    })?;
+    };
+    let record = rules.terms.play(pairing)?;
     ensure!(
-        cell == Record::new(237, 99, 164),
+        record == Record::new(237, 99, 164),
         "refused: a known fight came out wrong on this machine"
     );
     Ok(())
 }
 
-/// The live queue and the bulk one.
-async fn join(client: &async_nats::Client) -> anyhow::Result<[PullConsumer; 2]> {
-    let stream = jetstream::new(client.clone()).get_stream(STREAM).await?;
-    let engine = stream
-        .cached_info()
-        .config
-        .description
-        .clone()
-        .unwrap_or_default();
-    ensure!(engine == engine_name(), Refused(engine));
-    let consumer = async |urgency| {
-        stream
-            .get_consumer(queue_name(urgency))
-            .await
-            .map_err(anyhow::Error::from_boxed)
-    };
-    Ok([
-        consumer(Urgency::Live).await?,
-        consumer(Urgency::Bulk).await?,
-    ])
+#[derive(Clone)]
+struct Queues {
+    live: PullConsumer,
+    bulk: PullConsumer,
+}
+
+impl Queues {
+    async fn join(client: &Client) -> anyhow::Result<Self> {
+        let stream = jetstream::new(client.clone()).get_stream(STREAM).await?;
+        let engine = stream
+            .cached_info()
+            .config
+            .description
+            .clone()
+            .unwrap_or_default();
+        ensure!(engine == engine_name(), Refused(engine));
+        Ok(Self {
+            live: stream
+                .get_consumer(queue_name(Urgency::Live))
+                .await
+                .map_err(anyhow::Error::from_boxed)?,
+            bulk: stream
+                .get_consumer(queue_name(Urgency::Bulk))
+                .await
+                .map_err(anyhow::Error::from_boxed)?,
+        })
+    }
+
+    /// A live batch if there is one, or else a bulk one. `None` if neither comes soon.
+    async fn next_message(&self) -> anyhow::Result<Option<jetstream::Message>> {
+        let mut message = self
+            .live
+            .fetch()
+            .max_messages(1)
+            .messages()
+            .await?
+            .next()
+            .await;
+        if message.is_none() {
+            message = self
+                .bulk
+                .batch()
+                .max_messages(1)
+                .expires(WAIT_FOR_BULK)
+                .messages()
+                .await?
+                .next()
+                .await;
+        }
+        message.transpose().map_err(anyhow::Error::from_boxed)
+    }
 }
 
 /// Works until anything fails.
-async fn serve(
-    client: &async_nats::Client,
-    queues: [PullConsumer; 2],
-) -> anyhow::Result<Infallible> {
+async fn serve(client: &Client, queues: Queues) -> anyhow::Result<Infallible> {
     info!("working");
-    let mut tasks: JoinSet<_> = (0..rayon::current_num_threads())
-        .map(|_| pull(client.clone(), queues.clone()))
-        .collect();
-    tasks.spawn(beat(client.clone()));
+    let mut tasks = JoinSet::new();
+    for _ in 0..rayon::current_num_threads() {
+        tasks.spawn(answer_batches(client.clone(), queues.clone()));
+    }
+    tasks.spawn(send_heartbeats(client.clone()));
     tasks.join_next().await.context("there is no thread")??
 }
 
-async fn beat(client: async_nats::Client) -> anyhow::Result<Infallible> {
+async fn send_heartbeats(client: Client) -> anyhow::Result<Infallible> {
     loop {
         client.publish(presence_subject(), "".into()).await?;
-        tokio::time::sleep(BEAT).await;
+        tokio::time::sleep(HEARTBEAT).await;
     }
 }
 
-async fn pull(
-    client: async_nats::Client,
-    [live, bulk]: [PullConsumer; 2],
-) -> anyhow::Result<Infallible> {
+async fn answer_batches(client: Client, queues: Queues) -> anyhow::Result<Infallible> {
     loop {
-        let next = async {
-            match live.fetch().max_messages(1).messages().await?.next().await {
-                None => anyhow::Ok(
-                    bulk.batch()
-                        .max_messages(1)
-                        .expires(IDLE)
-                        .messages()
-                        .await?
-                        .next()
-                        .await,
-                ),
-                message => Ok(message),
-            }
-        };
         // A broker that has restarted never answers a request from before.
-        if let Some(message) = tokio::time::timeout(ACK_WAIT, next).await?? {
-            answer(&client, &message.map_err(anyhow::Error::from_boxed)?).await?;
+        if let Some(message) = tokio::time::timeout(ACK_WAIT, queues.next_message()).await?? {
+            answer(&client, &message).await?;
         }
     }
 }
 
-async fn answer(client: &async_nats::Client, message: &jetstream::Message) -> anyhow::Result<()> {
+async fn answer(client: &Client, message: &jetstream::Message) -> anyhow::Result<()> {
     let batch: Batch = serde_json::from_slice(&message.payload)?;
-    // Left from before an upgrade, or the first after one: joining again tells which.
     if batch.engine != ENGINE {
-        message
-            .ack_with(if batch.engine < ENGINE {
+        // An older batch is left from before an upgrade, and nobody wants it. A newer one is for an upgraded worker.
+        let is_older = batch.engine < ENGINE;
+        acknowledge(
+            message,
+            if is_older {
                 AckKind::Term
             } else {
                 AckKind::Nak(None)
-            })
-            .await
-            .map_err(anyhow::Error::from_boxed)?;
+            },
+        )
+        .await?;
+        // Joining again tells whether this worker is still of use.
         anyhow::bail!("a batch is for engine {}", batch.engine);
     }
-    let (reply, number) = (batch.reply.clone(), batch.number);
-    let mut fight = spawn_blocking(move || batch.play());
-    let cells = loop {
-        match tokio::time::timeout(ACK_WAIT / 3, &mut fight).await {
-            Ok(cells) => break cells??,
-            Err(_) => message
-                .ack_with(AckKind::Progress)
-                .await
-                .map_err(anyhow::Error::from_boxed)?,
-        }
-    };
+    let reply = batch.reply.clone();
+    let number = batch.number;
+    let records = play_and_report_progress(batch, message).await?;
     client
-        .publish(reply, serde_json::to_vec(&Answer { number, cells })?.into())
+        .publish(
+            reply,
+            serde_json::to_vec(&Answer { number, records })?.into(),
+        )
         .await?;
-    message.ack().await.map_err(anyhow::Error::from_boxed)
+    acknowledge(message, AckKind::Ack).await
+}
+
+/// Without signs of progress, the broker would give a slow batch to another worker.
+async fn play_and_report_progress(
+    batch: Batch,
+    message: &jetstream::Message,
+) -> anyhow::Result<Vec<Record>> {
+    let mut fights = spawn_blocking(move || batch.play());
+    loop {
+        match tokio::time::timeout(ACK_WAIT / 3, &mut fights).await {
+            Ok(records) => return Ok(records??),
+            Err(_) => acknowledge(message, AckKind::Progress).await?,
+        }
+    }
+}
+
+async fn acknowledge(message: &jetstream::Message, kind: AckKind) -> anyhow::Result<()> {
+    message
+        .ack_with(kind)
+        .await
+        .map_err(anyhow::Error::from_boxed)
 }

@@ -39,7 +39,7 @@ impl KeeperTools {
         Ok(self.store.rules(key).await?.is_some())
     }
 
-    /// The warrior goes as soon as its hill's referee is between challenges.
+    /// The warrior goes as soon as the referee is between two challenges of its hill.
     pub async fn remove(&self, id: Uuid) -> anyhow::Result<WarriorRef> {
         let entrant = self
             .store
@@ -59,7 +59,7 @@ impl KeeperTools {
         Ok(entrant.warrior)
     }
 
-    /// A banned name can neither submit nor sign in. Its warriors stay. Tells whether it has been claimed.
+    /// A banned name can neither submit nor sign in, but its warriors stay. Tells whether anyone has claimed the name.
     pub async fn set_banned(&self, name: &str, is_banned: bool) -> anyhow::Result<bool> {
         let mut transaction = self.store.begin().await?;
         let author = match transaction.author(name).await? {
@@ -99,6 +99,7 @@ impl KeeperTools {
 
     /// A paused hill still takes challenges, and keeps them queued.
     pub async fn set_paused(&self, hill: &str, is_paused: bool) -> anyhow::Result<()> {
+        // It fails for a hill that is unknown.
         self.rules(hill).await?;
         let mut transaction = self.store.begin().await?;
         transaction.set_paused(hill, is_paused).await?;

@@ -21,25 +21,22 @@ impl DataFolder {
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Makes a backup this folder's database. It must have none, since its log would be taken for the backup's.
+    /// Makes a backup this folder's database. The folder must have none, since SQLite would take an old `-wal` file for
+    /// the backup's.
     pub async fn restore(&self, backup: &Path) -> anyhow::Result<()> {
         let _lock = self.lock()?.context("a corehill is using the folder")?;
-        let is_database =
-            |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with(DATABASE);
         ensure!(
-            !std::fs::read_dir(self.path())?.flatten().any(is_database),
+            !self.has_database_files()?,
             "{} has a database already; move the folder aside",
             self.path().display()
         );
         ensure!(backup.is_file(), "there is no file {}", backup.display());
+        // Opening the backup may make an empty log, so this is looked at first.
         let log = beside(&backup.canonicalize()?, "-wal");
         let has_log = log.metadata().is_ok_and(|log| log.len() > 0);
-        let unsound =
-            |error: anyhow::Error| anyhow!("{} is not a sound backup: {error}", backup.display());
-        let mut database = DatabaseFile::open(backup)
+        let mut database = open_checked(backup)
             .await
-            .map_err(|error| unsound(error.into()))?;
-        database.check().await.map_err(unsound)?;
+            .map_err(|error| anyhow!("{} is not a sound backup: {error}", backup.display()))?;
         ensure!(
             has_log || !database.needs_its_log().await?,
             "{} seems to be copied from a server that had not stopped, so its latest changes are in a `-wal` file that is not \
@@ -51,6 +48,18 @@ impl DataFolder {
         );
         copy(&mut database, &self.database()).await
     }
+
+    /// The database itself, or any of the files that SQLite keeps beside it.
+    fn has_database_files(&self) -> std::io::Result<bool> {
+        let mut entries = std::fs::read_dir(self.path())?.flatten();
+        Ok(entries.any(|entry| entry.file_name().to_string_lossy().starts_with(DATABASE)))
+    }
+}
+
+async fn open_checked(path: &Path) -> anyhow::Result<DatabaseFile> {
+    let mut database = DatabaseFile::open(path).await?;
+    database.check().await?;
+    Ok(database)
 }
 
 /// The copy gets its name only once all of it is on disk.
@@ -65,8 +74,10 @@ async fn copy(database: &mut DatabaseFile, path: &Path) -> anyhow::Result<()> {
     database
         .copy_to(partial.path().to_str().context("the path is not UTF-8")?)
         .await?;
+    // This handle can write, as Windows demands of one that is synced.
     partial.as_file().sync_all()?;
     partial.persist_noclobber(&path)?;
+    // The new name is on disk only once its folder is.
     #[cfg(unix)]
     std::fs::File::open(folder)?.sync_all()?;
     Ok(())

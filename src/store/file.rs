@@ -25,15 +25,17 @@ impl DatabaseFile {
         query("VACUUM INTO ?")
             .bind(file)
             .execute(&mut self.0)
-            .await
-            .map(drop)
+            .await?;
+        Ok(())
     }
 
     /// Checks that it is one of our databases, and undamaged.
     pub async fn check(&mut self) -> anyhow::Result<()> {
-        let finding =
-            query_scalar("SELECT (SELECT * FROM pragma_integrity_check), count(*) FROM hills");
-        let finding: String = finding.fetch_one(&mut self.0).await?;
+        // Counting the hills fails for a database that is not ours.
+        let finding: String =
+            query_scalar("SELECT (SELECT * FROM pragma_integrity_check), count(*) FROM hills")
+                .fetch_one(&mut self.0)
+                .await?;
         anyhow::ensure!(finding == "ok", finding);
         Ok(())
     }
@@ -57,7 +59,7 @@ impl DatabaseFile {
         if journal != "wal" {
             return Ok(false);
         }
-        // The second format does not say.
+        // The second format has no table that says whether a server was running.
         if !self.has_table("server").await? {
             return Ok(true);
         }

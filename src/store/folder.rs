@@ -4,18 +4,21 @@ use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
 use super::connection::Store;
 use super::file::DatabaseFile;
 use super::open::{is_from_a_newer_build, open_store};
 
 pub(super) const DATABASE: &str = "corehill.sqlite";
+const REFEREE_LOCK: &str = "corehill.lock";
+const IMPORT_LOCK: &str = "import.lock";
+const OPENING_LOCK: &str = "opening.lock";
 
 #[derive(Clone)]
 pub struct DataFolder(PathBuf);
 
-/// A right that one process has at a time.
+/// A lock on a file, which one process holds at a time.
 pub struct Lock(File);
 
 impl Drop for Lock {
@@ -55,7 +58,7 @@ impl DataFolder {
         self.0.join("outbox")
     }
 
-    /// Fails if the disk is as good as full.
+    /// Fails if the disk has less than a mebibyte free.
     pub fn check_room(&self) -> anyhow::Result<()> {
         #[cfg(unix)]
         {
@@ -68,9 +71,9 @@ impl DataFolder {
         Ok(())
     }
 
-    /// The right to referee. `None` if another process has it.
+    /// The lock that lets a process judge challenges. `None` if another process holds it.
     pub fn lock(&self) -> anyhow::Result<Option<Lock>> {
-        let file = self.lock_file("corehill.lock")?;
+        let file = self.lock_file(REFEREE_LOCK)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(Lock(file))),
             Err(TryLockError::WouldBlock) => Ok(None),
@@ -80,9 +83,9 @@ impl DataFolder {
         }
     }
 
-    /// The right to import. If another process has it, this calls `on_wait` and waits.
+    /// The lock that lets a process import. If another process holds it, this calls `on_wait` and waits.
     pub async fn lock_for_import(&self, on_wait: impl FnOnce()) -> anyhow::Result<Lock> {
-        self.wait_for_lock("import.lock", on_wait).await
+        self.wait_for_lock(IMPORT_LOCK, on_wait).await
     }
 
     async fn wait_for_lock(&self, name: &str, on_wait: impl FnOnce()) -> anyhow::Result<Lock> {
@@ -105,30 +108,49 @@ impl DataFolder {
 
     /// Fails if opening the database would change its format under a running server.
     pub async fn check_no_older_server(&self) -> anyhow::Result<()> {
-        let database = self.database();
-        let has_data = database.metadata().is_ok_and(|file| file.len() > 0);
-        let _opening = self.wait_for_lock("opening.lock", || {}).await?;
-        let needs_upgrade = async { DatabaseFile::open(&database).await?.needs_upgrade().await };
-        if has_data
-            && needs_upgrade
-                .await
-                .with_context(|| format!("cannot open {}", database.display()))?
-        {
-            let advice = "restart the server with this build first";
-            ensure!(
-                self.lock()?.is_some(),
-                "an older corehill is using {}; {advice}",
+        let _opening = self.wait_for_lock(OPENING_LOCK, || {}).await?;
+        let needs_upgrade = self
+            .needs_upgrade()
+            .await
+            .with_context(|| format!("cannot open {}", self.database().display()))?;
+        if needs_upgrade && self.lock()?.is_none() {
+            bail!(
+                "an older corehill is using {}; restart the server with this build first",
                 self.0.display()
             );
         }
         Ok(())
     }
 
+    async fn needs_upgrade(&self) -> sqlx::Result<bool> {
+        let database = self.database();
+        let has_data = database.metadata().is_ok_and(|file| file.len() > 0);
+        if !has_data {
+            return Ok(false);
+        }
+        DatabaseFile::open(&database).await?.needs_upgrade().await
+    }
+
     /// Creates the database if need be, and brings it up to date. One process at a time does that.
     pub async fn open(&self) -> anyhow::Result<Store> {
-        let _opening = self.wait_for_lock("opening.lock", || {}).await?;
+        let _opening = self.wait_for_lock(OPENING_LOCK, || {}).await?;
+        self.create_private_database()?;
         let database = self.database();
-        // SQLite gives the files beside the database the same rights.
+        match open_store(&database).await {
+            Err(error) if is_from_a_newer_build(&error) => {
+                bail!(
+                    "{} was written by a newer corehill; upgrade this one",
+                    database.display()
+                )
+            }
+            opened => opened.with_context(|| format!("cannot open {}", database.display())),
+        }
+    }
+
+    /// SQLite gives the files that it makes beside the database the same rights. Files that are there already lose
+    /// any rights that other users had.
+    fn create_private_database(&self) -> anyhow::Result<()> {
+        let database = self.database();
         if let Err(error) = private_file().create_new(true).open(&database)
             && error.kind() != ErrorKind::AlreadyExists
         {
@@ -139,22 +161,14 @@ impl DataFolder {
             beside(&database, "-wal"),
             beside(&database, "-shm"),
             self.outbox(),
-            database.clone(),
+            database,
         ] {
             // Some file systems have no such rights.
             if let Err(error) = shut_out_others(&path) {
                 tracing::warn!(%error, ?path, "other users may be able to read secret sources");
             }
         }
-        match open_store(&database).await {
-            Err(error) if is_from_a_newer_build(&error) => {
-                anyhow::bail!(
-                    "{} was written by a newer corehill; upgrade this one",
-                    database.display()
-                )
-            }
-            opened => opened.with_context(|| format!("cannot open {}", database.display())),
-        }
+        Ok(())
     }
 }
 

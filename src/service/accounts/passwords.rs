@@ -13,9 +13,37 @@ const MAX_PASSWORD_BYTES: usize = 1024;
 /// Each hash takes 19 MiB.
 static HASHES_AT_ONCE: Semaphore = Semaphore::const_new(2);
 
-async fn with_argon2<T: Send + 'static>(
+/// What is stored in place of a password.
+pub async fn hash_password(password: &Password) -> Result<String> {
+    let hashed = run_blocking(password, |password| {
+        let hash = Argon2::default().hash_password(with_straight_quotes(password).as_bytes());
+        hash.map(|hash| hash.to_string())
+    });
+    hashed
+        .await?
+        .map_err(|error| Error::Unavailable(anyhow::anyhow!("hashing failed: {error}")))
+}
+
+/// Whether a guess is right. It is counted on the thread that hashes, so a client that hangs up changes nothing.
+pub async fn verify(password: &Password, guess: Guess, guesses: Guesses) -> Result<bool> {
+    let verified = run_blocking(password, move |password| {
+        guesses.count(&guess)?;
+        let is_right = guess
+            .password_hash
+            .as_deref()
+            .is_some_and(|hash| matches_hash(password, hash));
+        if is_right {
+            guesses.take_back(&guess);
+        }
+        Ok(is_right)
+    });
+    verified.await?
+}
+
+/// Runs slow work on a password that is fit to be hashed, on a thread that may block.
+async fn run_blocking<T: Send + 'static>(
     password: &Password,
-    work: impl FnOnce(Argon2, &str) -> T + Send + 'static,
+    work: impl FnOnce(&str) -> T + Send + 'static,
 ) -> Result<T> {
     if password.expose().len() > MAX_PASSWORD_BYTES {
         return Err(Error::TooLarge {
@@ -30,12 +58,20 @@ async fn with_argon2<T: Send + 'static>(
     }
     let permit = HASHES_AT_ONCE.acquire().await;
     let password = password.clone();
-    let work = move || {
-        // The work goes on if the client hangs up, so the permit has to go with it.
+    let task = tokio::task::spawn_blocking(move || {
+        // The work goes on if the client hangs up, so the permit has to stay with it.
         let _permit = permit;
-        work(Argon2::default(), password.expose())
-    };
-    Ok(tokio::task::spawn_blocking(work).await?)
+        work(password.expose())
+    });
+    Ok(task.await?)
+}
+
+fn matches_hash(password: &str, hash: &str) -> bool {
+    spellings(password).any(|spelling| {
+        Argon2::default()
+            .verify_password(spelling.as_bytes(), hash)
+            .is_ok()
+    })
 }
 
 /// Phones and mail programs curl the quotes that are typed, and their users cannot see it.
@@ -48,31 +84,4 @@ fn spellings(password: &str) -> impl Iterator<Item = String> {
     let straight = with_straight_quotes(password);
     let curled = straight.replace('\'', "’");
     [straight, password.to_owned(), curled].into_iter().unique()
-}
-
-/// What is stored in place of a password.
-pub async fn hash_password(password: &Password) -> Result<String> {
-    let hash = |argon2: Argon2, password: &str| {
-        argon2
-            .hash_password(with_straight_quotes(password).as_bytes())
-            .map(|hash| hash.to_string())
-    };
-    let hash = with_argon2(password, hash).await?;
-    hash.map_err(|error| Error::Unavailable(anyhow::anyhow!("hashing failed: {error}")))
-}
-
-/// Whether a guess is right. It is counted beside the hashing, so that a client that hangs up changes nothing.
-pub async fn verify(password: &Password, guess: Guess, guesses: Guesses) -> Result<bool> {
-    let verify = move |argon2: Argon2, password: &str| {
-        guesses.count(&guess)?;
-        let matches = |hash: &str| {
-            spellings(password).any(|text| argon2.verify_password(text.as_bytes(), hash).is_ok())
-        };
-        let is_right = guess.password_hash.as_deref().is_some_and(matches);
-        if is_right {
-            guesses.take_back(&guess);
-        }
-        Ok(is_right)
-    };
-    with_argon2(password, verify).await?
 }

@@ -9,8 +9,8 @@ use crate::store::secrets::DigestKey;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Sender {
     Network(IpAddr),
-    /// An address in lower case. Anyone can put any address on a mail, so it has allowances for each kind of
-    /// evidence, and a forger cannot use up those of its owner.
+    /// The address is in lower case. Anyone can put any address on a mail. So each kind of evidence has allowances of
+    /// its own, and a forger cannot use up those of the address's owner.
     Mail(String, Evidence),
 }
 
@@ -20,12 +20,12 @@ pub enum Evidence {
     None,
     /// This author's password.
     Password(AuthorId),
-    /// The link that only mails to its address hold.
+    /// The address's own link, which only the mails to that address hold.
     Link,
 }
 
 impl Evidence {
-    /// As it is stored.
+    /// The name under which the outbox counts the replies to such mail.
     pub(crate) fn allowance(self) -> String {
         match self {
             Self::None => String::new(),
@@ -73,6 +73,7 @@ impl Sender {
         matches!(self, Self::Mail(..))
     }
 
+    /// Whether it is mail that anyone could have sent.
     pub(crate) fn is_forgeable(&self) -> bool {
         matches!(self, Self::Mail(_, Evidence::None))
     }

@@ -1,4 +1,4 @@
-//! So much of something at once, of which no sender can have all.
+//! A limit on how much of something is in use at once, of which no one sender can have all.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -11,6 +11,7 @@ struct Taken {
     by_sender: HashMap<Sender, usize>,
 }
 
+/// A clone draws on the same supply.
 #[derive(Clone)]
 pub struct SharedLimit {
     total: usize,
@@ -18,7 +19,7 @@ pub struct SharedLimit {
     taken: Arc<Mutex<Taken>>,
 }
 
-/// Given back when it is dropped.
+/// A part of a [`SharedLimit`], which is given back when this is dropped.
 pub struct Permit {
     limit: SharedLimit,
     sender: Sender,
@@ -63,13 +64,11 @@ impl Drop for Permit {
     fn drop(&mut self) {
         let mut taken = self.limit.taken.lock().expect("counting does not panic");
         taken.in_all -= self.amount;
-        if let Some(own) = taken
-            .by_sender
-            .remove(&self.sender)
-            .map(|own| own - self.amount)
-            .filter(|&own| own > 0)
-        {
-            taken.by_sender.insert(self.sender.clone(), own);
+        let own = taken.by_sender.remove(&self.sender).unwrap_or(0);
+        if own > self.amount {
+            taken
+                .by_sender
+                .insert(self.sender.clone(), own - self.amount);
         }
     }
 }

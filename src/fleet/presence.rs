@@ -1,4 +1,4 @@
-//! Keeps the work queues in being, and knows whether any trusted worker is there.
+//! Creates the work queues, and knows whether any trusted worker is there.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use tracing::{info, warn};
 use super::protocol::{ACK_WAIT, STREAM, engine_name, presence_subject, queue_name, queue_subject};
 use corehill_core::hill::Urgency;
 
-const SILENCE: Duration = Duration::from_secs(2);
+const MAX_SILENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Default)]
 enum Workers {
@@ -22,33 +22,33 @@ enum Workers {
 }
 
 #[derive(Clone, Default)]
-pub struct Attendance(Arc<Mutex<Workers>>);
+pub struct Presence(Arc<Mutex<Workers>>);
 
-impl Attendance {
+impl Presence {
     pub fn has_workers(&self) -> bool {
-        matches!(*self.workers(), Workers::LastHeard(beat) if beat.elapsed() < SILENCE)
+        matches!(*self.workers(), Workers::LastHeard(heartbeat) if heartbeat.elapsed() < MAX_SILENCE)
     }
 
     pub fn distrust(&self) {
-        self.note(Workers::Distrusted);
+        self.update(Workers::Distrusted);
     }
 
-    pub async fn take(self, client: async_nats::Client) {
+    pub async fn keep_listening(self, client: async_nats::Client) {
         loop {
             if let Err(error) = self.listen(&client).await {
                 warn!(%error, "the broker is away, or was started without -js; fighting here");
-                tokio::time::sleep(SILENCE).await;
+                tokio::time::sleep(MAX_SILENCE).await;
             }
         }
     }
 
     fn workers(&self) -> MutexGuard<'_, Workers> {
-        self.0.lock().expect("noting does not panic")
+        self.0.lock().expect("updating does not panic")
     }
 
-    fn note(&self, news: Workers) {
+    fn update(&self, new_state: Workers) {
         let mut workers = self.workers();
-        match (*workers, news) {
+        match (*workers, new_state) {
             (Workers::Distrusted, _) => return,
             (Workers::Away, Workers::LastHeard(_)) => {
                 info!("a worker is there; fights go to the workers")
@@ -56,30 +56,30 @@ impl Attendance {
             (Workers::LastHeard(_), Workers::Away) => warn!("no worker is left; fighting here"),
             _ => {}
         }
-        *workers = news;
+        *workers = new_state;
         metrics::gauge!("corehill_has_workers")
-            .set(u8::from(matches!(news, Workers::LastHeard(_))));
+            .set(u8::from(matches!(new_state, Workers::LastHeard(_))));
     }
 
-    /// Ends at a silence, after which the broker may have lost its queues.
+    /// Ends when no worker has been heard for a while. The broker may then have restarted, and lost its queues.
     async fn listen(&self, client: &async_nats::Client) -> anyhow::Result<()> {
-        let mut beats = client.subscribe(presence_subject()).await?;
-        declare(client).await?;
-        while let Ok(Some(_)) = tokio::time::timeout(SILENCE, beats.next()).await {
-            self.note(Workers::LastHeard(Instant::now()));
+        let mut heartbeats = client.subscribe(presence_subject()).await?;
+        create_queues(client).await?;
+        while let Ok(Some(_)) = tokio::time::timeout(MAX_SILENCE, heartbeats.next()).await {
+            self.update(Workers::LastHeard(Instant::now()));
         }
-        self.note(Workers::Away);
+        self.update(Workers::Away);
         Ok(())
     }
 }
 
-async fn declare(client: &async_nats::Client) -> anyhow::Result<()> {
+async fn create_queues(client: &async_nats::Client) -> anyhow::Result<()> {
     let config = stream::Config {
         name: STREAM.into(),
         description: Some(engine_name()),
         subjects: vec![queue_subject("*")],
         retention: stream::RetentionPolicy::WorkQueue,
-        // Batches hold secret code, and one that has waited this long has been played at home.
+        // Batches hold secret code, and one that has waited this long has been played by the coordinator.
         max_age: Duration::from_secs(600),
         ..Default::default()
     };
@@ -105,22 +105,30 @@ async fn declare(client: &async_nats::Client) -> anyhow::Result<()> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn distrust_outlasts_later_beats_and_shows_in_the_metrics() {
+    /// The metrics after these updates.
+    fn metrics_after(presence: &Presence, updates: &[Workers]) -> String {
         let recorder = metrics_exporter_prometheus::PrometheusBuilder::new().build_recorder();
-        let attendance = Attendance::default();
-        let after = |news| {
-            metrics::with_local_recorder(&recorder, || attendance.note(news));
-            recorder.handle().render()
-        };
-        assert!(after(Workers::LastHeard(Instant::now())).contains("corehill_has_workers 1"));
-        for news in [
-            Workers::Distrusted,
-            Workers::Away,
-            Workers::LastHeard(Instant::now()),
-        ] {
-            assert!(after(news).contains("corehill_has_workers 0"));
-            assert!(!attendance.has_workers());
+        for &update in updates {
+            metrics::with_local_recorder(&recorder, || presence.update(update));
         }
+        recorder.handle().render()
+    }
+
+    #[test]
+    fn a_heartbeat_shows_in_the_metrics() {
+        let metrics = metrics_after(&Presence::default(), &[Workers::LastHeard(Instant::now())]);
+        assert!(metrics.contains("corehill_has_workers 1"), "{metrics}");
+    }
+
+    #[test]
+    fn distrust_outlasts_later_heartbeats() {
+        let presence = Presence::default();
+        let heartbeat = Workers::LastHeard(Instant::now());
+        let metrics = metrics_after(
+            &presence,
+            &[heartbeat, Workers::Distrusted, Workers::Away, heartbeat],
+        );
+        assert!(metrics.contains("corehill_has_workers 0"), "{metrics}");
+        assert!(!presence.has_workers());
     }
 }
