@@ -620,3 +620,35 @@ async fn a_password_in_a_signature_counts() {
         .await;
     app.get("/api/authors/Ann").await.says(200, "Signed");
 }
+
+/// Two warriors, each with a blank line between its heading and its `;redcode` line.
+const SPACED_HEADINGS: &str = "\
+    ;name Secret\n;author Cy\n;password pw-cy-1\n\n;redcode-nano\nspl #33, 1\nmov.i #1, 1\nend\n\n\
+    ;name Open\n;author Di\n;password pw-di-1\n\n;redcode-nano\nmov.i 0, 1\nend\n";
+
+#[tokio::test]
+async fn a_mail_with_spaced_headings_gives_each_author_their_own_warrior() {
+    let app = App::new(CONFIG).await;
+    app.mail(message("cy@example.org", "", SPACED_HEADINGS))
+        .await;
+    app.judge().await;
+    for (author, password, length) in [("Cy", "pw-cy-1", 2), ("Di", "pw-di-1", 1)] {
+        let session = app.session(author, password).await;
+        let page = app.get(&format!("/api/authors/{author}")).await.json();
+        assert_eq!(page["warriors"].as_array().unwrap().len(), 1);
+        let path = format!("/api/warriors/{}", text(&page["warriors"][0]["id"]));
+        let warrior = app.get_as(Some(&session), &path).await.json();
+        assert_eq!(warrior["length"], length);
+    }
+}
+
+#[tokio::test]
+async fn a_posted_warrior_with_no_end_does_not_take_the_next_heading() {
+    let app = App::new(NANO).await;
+    let challenge = app
+        .enter("nano", &SPACED_HEADINGS.replace("end\n", ""))
+        .await;
+    assert_eq!(challenge["name"], "Secret");
+    assert_eq!(challenge["author"], "Cy");
+    app.get("/api/authors/Di").await.says(404, "");
+}

@@ -1,6 +1,8 @@
 //! The comments that speak to a hill, not to the assembler.
 
-use super::lines::{Line, LineKind, Section};
+use super::command::Command;
+use super::headings::{FIRST_WARRIOR, warrior_numbers};
+use super::lines::{Line, LineKind};
 use super::password::{Password, PasswordLine};
 use super::source::{Source, is_blank};
 
@@ -20,58 +22,6 @@ impl TryFrom<String> for NoticeLevel {
 
     fn try_from(word: String) -> Result<Self, Self::Error> {
         word.parse()
-    }
-}
-
-/// A line that asks a hill for something.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Command<'a> {
-    Strategy(&'a str),
-    Url(&'a str),
-    ShowSource,
-    /// Any other `;show`.
-    HideSource,
-    Kill(&'a str),
-    Help,
-    Status(&'a str),
-    Test,
-}
-
-impl<'a> Command<'a> {
-    pub fn of(line: Line<'a>) -> Option<Self> {
-        // Commands are stored and shown, so they must hold no password.
-        let (word, value) = line.without_password().command()?;
-        match word.as_str() {
-            "strategy" | "strat" => Some(Self::Strategy(value)),
-            "url" => Some(Self::Url(value)),
-            "show" if value.eq_ignore_ascii_case("source") => Some(Self::ShowSource),
-            "show" => Some(Self::HideSource),
-            // A bare `;kill` once meant all of an author's warriors, which is too much to do by accident.
-            "kill" if !value.is_empty() => Some(Self::Kill(value)),
-            "help" if value.is_empty() => Some(Self::Help),
-            "status" if !value.contains(is_blank) => Some(Self::Status(value)),
-            "test" if value.is_empty() => Some(Self::Test),
-            _ => None,
-        }
-    }
-
-    /// What the assembler ignores commands nothing, though it may still hold something back.
-    pub fn counts_in(&self, section: Section) -> bool {
-        match self {
-            Self::HideSource | Self::Test => section != Section::NextWarrior,
-            _ => section == Section::Warrior,
-        }
-    }
-}
-
-impl Line<'_> {
-    /// Whether it asks a hill for something, as `;kill` does.
-    pub fn is_hill_command(&self) -> bool {
-        Command::of(*self).is_some()
-    }
-
-    pub fn shows_source(&self) -> bool {
-        Command::of(*self) == Some(Command::ShowSource)
     }
 }
 
@@ -106,15 +56,16 @@ impl Directives {
     /// Those of the first warrior, as far as can be told without assembling it. An [`Entry`](super::Entry) has the
     /// ones that count on a hill.
     pub fn read(source: &Source) -> Self {
-        Self::of_lines(source.lines())
+        let lines: Vec<Line> = source.lines().collect();
+        let warriors = warrior_numbers(&lines);
+        let numbered = lines.into_iter().zip(warriors);
+        let own = numbered.filter(|&(_, warrior)| warrior == FIRST_WARRIOR);
+        Self::of_lines(own.map(|(line, _)| line))
     }
 
     pub(super) fn of_lines<'a>(lines: impl IntoIterator<Item = Line<'a>>) -> Self {
         let mut directives = Self::default();
-        for line in lines
-            .into_iter()
-            .take_while(|line| line.section != Section::NextWarrior)
-        {
+        for line in lines {
             directives.read_identity(line);
             if let LineKind::Marker(rest) = line.without_password().kind() {
                 directives.read_marker(&rest.to_lowercase());

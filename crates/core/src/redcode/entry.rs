@@ -1,7 +1,9 @@
 //! What a hill takes from a source: one warrior, and the directives that count for it. The player is told of the rest.
 
+use super::command::Command;
 use super::diagnostic::{Diagnostic, Diagnostics};
-use super::directives::{Command, Directives};
+use super::directives::Directives;
+use super::headings::{UNMARKED_WARRIOR, is_warrior, warrior_numbers};
 use super::lines::{Line, Section};
 use super::password::PasswordLine;
 use super::read::{ANONYMOUS, UNKNOWN};
@@ -17,8 +19,10 @@ pub const SAVE_AS_UTF_8: &str = "Save the file as UTF-8, or retype the line.";
 /// An assembled source, as a hill reads it.
 pub struct Entry<'a> {
     lines: Vec<Line<'a>>,
-    /// The place of the first line that may say who the warrior is. Any before it are another warrior's.
-    start: usize,
+    /// The lines that may say who the warrior is: all but those of other warriors.
+    own_lines: Vec<Line<'a>>,
+    /// The lines of any warrior that stands above the `;redcode` line.
+    unmarked_warrior: Vec<Line<'a>>,
     pub code: Code,
     pub directives: Directives,
     assembler_warnings: Diagnostics,
@@ -28,12 +32,20 @@ impl<'a> Entry<'a> {
     /// `assembly` is that of `source` without its passwords.
     pub fn new(source: &'a Source, assembly: Assembly) -> Self {
         let lines = assembly.lines(source);
-        let above = &lines[..lines.partition_point(|line| line.section == Section::Above)];
-        let start = if is_warrior(above) { above.len() } else { 0 };
-        let directives = Directives::of_lines(lines[start..].iter().copied());
+        let mut own_lines = Vec::new();
+        let mut unmarked_warrior = Vec::new();
+        for (&line, warrior) in lines.iter().zip(warrior_numbers(&lines)) {
+            if warrior == UNMARKED_WARRIOR {
+                unmarked_warrior.push(line);
+            } else if line.section != Section::NextWarrior {
+                own_lines.push(line);
+            }
+        }
+        let directives = Directives::of_lines(own_lines.iter().copied());
         Self {
             lines,
-            start,
+            own_lines,
+            unmarked_warrior,
             code: assembly.warrior.code,
             directives,
             assembler_warnings: assembly.warnings,
@@ -64,7 +76,10 @@ impl<'a> Entry<'a> {
 
     /// The text in this part, if it has a `;name` and instructions, and so is a warrior of its own.
     pub fn other_warrior(&self, section: Section) -> Option<Source> {
-        let lines: Vec<Line> = self.lines_in(section).collect();
+        let lines: Vec<Line> = match section {
+            Section::Above => self.unmarked_warrior.clone(),
+            _ => self.lines_in(section).collect(),
+        };
         is_warrior(&lines).then(|| Source::of_lines(lines))
     }
 
@@ -189,10 +204,7 @@ impl<'a> Entry<'a> {
 
     /// Those that may say who the warrior is.
     fn own_lines(&self) -> impl Iterator<Item = Line<'a>> {
-        self.lines[self.start..]
-            .iter()
-            .copied()
-            .take_while(|line| line.section != Section::NextWarrior)
+        self.own_lines.iter().copied()
     }
 
     fn lines_with_remark(&self, word: &str) -> impl Iterator<Item = Line<'a>> {
@@ -211,8 +223,9 @@ impl<'a> Entry<'a> {
     }
 
     fn omission(&self, section: Section, message: &str, help: &str) -> Option<Diagnostic> {
-        let is_obeyed =
-            |line: &Line| section == Section::Above && self.start == 0 && is_identity(line);
+        let is_obeyed = |line: &Line| {
+            section == Section::Above && self.unmarked_warrior.is_empty() && is_identity(line)
+        };
         let first = self
             .lines_in(section)
             .find(|line| !is_own(line) && !line.is_blank() && !is_obeyed(line))?;
@@ -300,11 +313,6 @@ fn is_own(line: &Line) -> bool {
         Section::AfterEnd => line.is_comment() || line.is_blank(),
         Section::Above | Section::NextWarrior => false,
     }
-}
-
-fn is_warrior(lines: &[Line]) -> bool {
-    lines.iter().any(|line| line.remark("name").is_some())
-        && lines.iter().any(Line::looks_like_instruction)
 }
 
 /// Such a line may assemble, as a row of labels.

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::diagnostic::{Problem, Report};
 use super::instruction::{Modifier, Opcode};
-use super::lines::Route;
 use super::parse::unexpected;
 use super::read::{Read, TokenLine};
+use super::route::{Route, Visit};
 use super::scope::{Meaning, Scope, Stage};
 use super::settings::Target;
 use super::token::{Keyword, Kind, Name, Pseudo, Span, Token};
@@ -118,10 +118,13 @@ pub fn expand(
     report: &mut Report,
 ) -> Option<(Vec<Statement>, Route)> {
     let mut route = Route {
-        statements: read
+        visits: read
             .line_numbers
             .iter()
-            .map(|&number| (number, false))
+            .map(|&last_line| Visit {
+                last_line,
+                was_obeyed: false,
+            })
             .collect(),
         end: None,
     };
@@ -147,13 +150,13 @@ pub fn expand(
     while !expander.has_ended
         && let Some(line) = expander.cursor.next()
     {
-        let (line_number, was_obeyed) = &mut route.statements[expander.cursor.place_in_source()];
-        *was_obeyed = true;
+        let visit = &mut route.visits[expander.cursor.place_in_source()];
+        visit.was_obeyed = true;
         if let Err(problem) = expander.line(&line) {
             expander.report.add(problem);
         }
         if expander.has_ended {
-            route.end = Some(*line_number);
+            route.end = Some(visit.last_line);
         }
         if expander.scope.is_exhausted() {
             return None;

@@ -10,6 +10,7 @@
 //! assert_eq!((imp.name.as_str(), imp.code.len()), ("Imp", 1));
 //! ```
 
+mod command;
 mod diagnostic;
 mod directives;
 mod encode;
@@ -17,6 +18,7 @@ mod entry;
 mod expand;
 mod expression;
 mod formula;
+mod headings;
 mod instruction;
 mod legality;
 mod lines;
@@ -24,6 +26,7 @@ mod listing;
 mod parse;
 mod password;
 mod read;
+mod route;
 mod scope;
 mod settings;
 mod source;
@@ -48,7 +51,7 @@ pub use source::{
 pub use token::{Keyword, Pseudo};
 
 use diagnostic::Report;
-use lines::Route;
+use route::Route;
 use scope::Scope;
 
 /// All of a warrior that the simulator needs.
