@@ -1,19 +1,20 @@
 //! What a hill takes from a source: one warrior, and the directives that count for it. The player is told of the rest.
 
+use super::assembly::Assembly;
 use super::command::Command;
 use super::diagnostic::{Diagnostic, Diagnostics};
 use super::directives::Directives;
 use super::headings::{UNMARKED_WARRIOR, is_warrior, warrior_numbers};
+use super::keyword::Keyword;
 use super::lines::{Line, Section};
 use super::password::PasswordLine;
-use super::read::{ANONYMOUS, UNKNOWN};
 use super::source::{Source, has_lost_bytes};
-use super::token::Keyword;
-use super::{Assembly, Code};
+use super::warrior::{Code, author_or_default, name_or_default};
 
-/// For a line that seems to hold a password, and is not read as one.
+/// The help for a line that seems to hold a password, and is not read as one.
 pub const PASSWORD_SPELLING: &str =
     "Write `;password`, a blank and the password, on a line of their own.";
+/// The help for a line whose bytes are not UTF-8.
 pub const SAVE_AS_UTF_8: &str = "Save the file as UTF-8, or retype the line.";
 
 /// An assembled source, as a hill reads it.
@@ -23,13 +24,15 @@ pub struct Entry<'a> {
     own_lines: Vec<Line<'a>>,
     /// The lines of any warrior that stands above the `;redcode` line.
     unmarked_warrior: Vec<Line<'a>>,
+    /// What fights.
     pub code: Code,
+    /// Only the directives that count: none from another warrior, and no command that the assembler did not reach.
     pub directives: Directives,
     assembler_warnings: Diagnostics,
 }
 
 impl<'a> Entry<'a> {
-    /// `assembly` is that of `source` without its passwords.
+    /// Reads `source`, given the assembly of [`Source::without_passwords`] for it.
     pub fn new(source: &'a Source, assembly: Assembly) -> Self {
         let lines = assembly.lines(source);
         let mut own_lines = Vec::new();
@@ -52,29 +55,23 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// The warrior's name, or `Unknown`.
     pub fn name(&self) -> &str {
-        self.directives
-            .name
-            .as_deref()
-            .filter(|name| !name.is_empty())
-            .unwrap_or(UNKNOWN)
+        name_or_default(self.directives.name.as_deref().unwrap_or_default())
     }
 
+    /// The warrior's author, or [`ANONYMOUS`](super::ANONYMOUS).
     pub fn author(&self) -> &str {
-        self.directives
-            .author
-            .as_deref()
-            .filter(|author| !author.is_empty())
-            .unwrap_or(ANONYMOUS)
+        author_or_default(self.directives.author.as_deref().unwrap_or_default())
     }
 
     /// The warrior itself, with no password: all of the source that may be stored and shown.
     pub fn text(&self) -> Source {
-        let own = self.lines.iter().copied().filter(is_own);
-        Source::of_lines(own.map(Line::without_password))
+        let stored = self.lines.iter().copied().filter(is_stored);
+        Source::of_lines(stored.map(Line::without_password))
     }
 
-    /// The text in this part, if it has a `;name` and instructions, and so is a warrior of its own.
+    /// The text in this section, if it has a `;name` and instructions, and so is a warrior of its own.
     pub fn other_warrior(&self, section: Section) -> Option<Source> {
         let lines: Vec<Line> = match section {
             Section::Above => self.unmarked_warrior.clone(),
@@ -88,111 +85,91 @@ impl<'a> Entry<'a> {
         self.second_name().is_some()
     }
 
-    /// Why it may not enter: each of these would cost a warrior or a secret for good. `has_proof` says that a password
-    /// or a session came beside the source.
+    /// Why the warrior may not enter, if it has a fault that would cost a warrior or a secret for good.
+    ///
+    /// `has_proof` says that a password or a session came beside the source.
     pub fn refusal(&self, has_proof: bool) -> Option<Diagnostic> {
         if let Some(line) = self.own_lines().find(has_garbled_password) {
-            return Some(Diagnostic::error(
-                line,
-                "The password has bytes that are not UTF-8",
-                SAVE_AS_UTF_8,
-            ));
+            let message = "The password has bytes that are not UTF-8";
+            return Some(Diagnostic::error(line, message, SAVE_AS_UTF_8));
         }
-        let is_kill = |line: &Line| matches!(Command::of(*line), Some(Command::Kill(_)));
-        if let Some(line) = self
-            .lines_in(Section::Warrior)
-            .filter(is_kill)
-            .find(is_garbled)
-        {
-            return Some(Diagnostic::error(
-                line,
-                "The name to kill has bytes that are not UTF-8",
-                SAVE_AS_UTF_8,
-            ));
+        if let Some(line) = self.lines_in(Section::Warrior).find(is_garbled_kill) {
+            let message = "The name to kill has bytes that are not UTF-8";
+            return Some(Diagnostic::error(line, message, SAVE_AS_UTF_8));
         }
-        let mut opening = self
-            .lines_in(Section::Warrior)
-            .take_while(|line| !line.is_comment() && !line.looks_like_instruction());
-        if let Some(line) = opening.find(is_mail_header) {
-            return Some(Diagnostic::error(
-                line,
-                "This seems to be a mail header",
-                "Remove it.",
-            ));
+        if let Some(line) = self.opening_lines().find(is_mail_header) {
+            let message = "This seems to be a mail header";
+            return Some(Diagnostic::error(line, message, "Remove it."));
         }
-        let has_password = has_proof || self.directives.password.is_some();
-        self.unread_password()
-            .filter(|_| !has_password)
-            .map(Diagnostic::into_error)
+        if has_proof || self.directives.password.is_some() {
+            return None;
+        }
+        self.unread_password().map(Diagnostic::into_error)
     }
 
-    /// The error for an `;author` line whose name is not fit to be claimed.
+    /// The error for an `;author` line whose bytes are not UTF-8. Such a name is not fit to be claimed.
     pub fn garbled_author(&self) -> Option<Diagnostic> {
-        let line = self.lines_with_remark("author").last().filter(is_garbled)?;
-        Some(Diagnostic::error(
-            line,
-            "The author's name has bytes that are not UTF-8",
-            SAVE_AS_UTF_8,
-        ))
+        let line = self.last_remark("author").filter(is_garbled)?;
+        let message = "The author's name has bytes that are not UTF-8";
+        Some(Diagnostic::error(line, message, SAVE_AS_UTF_8))
     }
 
-    /// The assembler's, and a word on each thing that is left out, not obeyed or garbled.
+    /// The assembler's warnings, and one for each thing that is left out, not obeyed or garbled.
     pub fn warnings(&self) -> Diagnostics {
         let mut warnings = self.omissions();
         warnings.0.extend(self.unread_password());
         warnings.0.extend(self.garbled_fields());
-        warnings.0.extend(self.assembler_warnings.0.iter().cloned());
+        warnings.0.extend_from_slice(&self.assembler_warnings.0);
         warnings
     }
 
-    /// A warning for each part of the source that is not stored, and for the commands that are not obeyed.
+    /// A warning for each section of the source that is not stored, and for the commands that are not obeyed.
     pub fn omissions(&self) -> Diagnostics {
-        let above = self.omission(
-            Section::Above,
-            "The text above the `;redcode` line is left out, and commands nothing",
-            "Move below that line whatever belongs to the warrior.",
-        );
-        let after_end = self.omission(
-            Section::AfterEnd,
-            "The text after END is left out",
-            "To keep it, start it with `;`.",
-        );
-        let next = self.omission(
-            Section::NextWarrior,
-            "A second warrior seems to start here, and is left out",
-            "Send each warrior by itself.",
-        );
-        let joined = self.second_name().map(|line| {
-            let help = "They fight as one, and the source stays secret. Send each by itself, or remove a `;name` line.";
-            Diagnostic::warning(line, "A second warrior seems to start here, with no END above it", help)
-        });
-        let omissions = [above, joined, after_end, next].into_iter().flatten();
-        Diagnostics(omissions.chain(self.ignored_commands()).collect())
+        let warnings = [
+            self.omitted_text(
+                Section::Above,
+                "The text above the `;redcode` line is left out, and commands nothing",
+                "Move below that line whatever belongs to the warrior.",
+            ),
+            self.joined_warrior(),
+            self.omitted_text(
+                Section::AfterEnd,
+                "The text after END is left out",
+                "To keep it, start it with `;`.",
+            ),
+            self.omitted_text(
+                Section::NextWarrior,
+                "A second warrior seems to start here, and is left out",
+                "Send each warrior by itself.",
+            ),
+            self.ignored_command(
+                Section::Skipped,
+                "Commands in a FOR of no turns are not obeyed",
+                "Move them out of it.",
+            ),
+            self.ignored_command(
+                Section::AfterEnd,
+                "Commands after END are not obeyed",
+                "Move them above it.",
+            ),
+        ];
+        Diagnostics(warnings.into_iter().flatten().collect())
     }
 
     /// A warning for each of `;test` and `;newpasswd`, for a source that did not come by mail.
     pub fn mail_commands(&self) -> Vec<Diagnostic> {
-        let test = self
-            .own_lines()
-            .find(|&line| Command::of(line) == Some(Command::Test));
-        let test = test.map(|line| {
-            Diagnostic::warning(
-                line,
-                "`;test` works only by mail",
-                "Write `test` after the key of the `;redcode` line.",
-            )
-        });
-        let change = self
-            .own_lines()
-            .find(|line| matches!(line.secret(), Some(PasswordLine::NewPassword(_))));
-        let change = change.map(|line| {
-            Diagnostic::warning(
-                line,
-                "`;newpasswd` works only by mail",
-                "Change the password on your account's page.",
-            )
-        });
-        test.into_iter().chain(change).collect()
+        let mut warnings = Vec::new();
+        if let Some(line) = self.own_lines().find(is_test_command) {
+            let message = "`;test` works only by mail";
+            let help = "Write `test` after the key of the `;redcode` line.";
+            warnings.push(Diagnostic::warning(line, message, help));
+        }
+        if let Some(line) = self.own_lines().find(has_new_password) {
+            let message = "`;newpasswd` works only by mail";
+            let help = "Change the password on your account's page.";
+            warnings.push(Diagnostic::warning(line, message, help));
+        }
+        warnings
     }
 
     fn lines_in(&self, section: Section) -> impl Iterator<Item = Line<'a>> {
@@ -202,103 +179,80 @@ impl<'a> Entry<'a> {
             .filter(move |line| line.section == section)
     }
 
-    /// Those that may say who the warrior is.
-    fn own_lines(&self) -> impl Iterator<Item = Line<'a>> {
+    fn own_lines(&self) -> impl DoubleEndedIterator<Item = Line<'a>> {
         self.own_lines.iter().copied()
     }
 
-    fn lines_with_remark(&self, word: &str) -> impl Iterator<Item = Line<'a>> {
-        self.own_lines()
-            .filter(move |line| line.remark(word).is_some())
+    /// The warrior's lines above its first comment or instruction.
+    fn opening_lines(&self) -> impl Iterator<Item = Line<'a>> {
+        self.lines_in(Section::Warrior)
+            .take_while(|line| !line.is_comment() && !line.looks_like_instruction())
     }
 
-    /// A `;name` line between instructions, below another.
+    fn last_remark(&self, word: &str) -> Option<Line<'a>> {
+        self.own_lines().rfind(|line| line.remark(word).is_some())
+    }
+
+    /// A `;name` line between instructions, below another `;name` line.
     fn second_name(&self) -> Option<Line<'a>> {
-        let is_name = |line: &Line| line.remark("name").is_some();
         let mut lines = self.lines_in(Section::Warrior);
         lines.find(is_name)?;
         lines.find(Line::looks_like_instruction)?;
         let second = lines.find(is_name)?;
-        lines.find(Line::looks_like_instruction).and(Some(second))
+        lines.find(Line::looks_like_instruction)?;
+        Some(second)
     }
 
-    fn omission(&self, section: Section, message: &str, help: &str) -> Option<Diagnostic> {
-        let is_obeyed = |line: &Line| {
-            section == Section::Above && self.unmarked_warrior.is_empty() && is_identity(line)
-        };
-        let first = self
-            .lines_in(section)
-            .find(|line| !is_own(line) && !line.is_blank() && !is_obeyed(line))?;
-        Some(Diagnostic::warning(first, message, help))
+    fn joined_warrior(&self) -> Option<Diagnostic> {
+        let line = self.second_name()?;
+        let message = "A second warrior seems to start here, with no END above it";
+        let help = "They fight as one, and the source stays secret. Send each by itself, or remove a `;name` line.";
+        Some(Diagnostic::warning(line, message, help))
     }
 
-    /// For the first of them in each of the two places where they are kept as comments.
-    fn ignored_commands(&self) -> impl Iterator<Item = Diagnostic> {
-        let is_ignored = |line: &Line| {
-            Command::of(*line).is_some_and(|command| !command.counts_in(line.section))
-        };
-        let places = [
-            (
-                Section::Skipped,
-                "Commands in a FOR of no turns are not obeyed",
-                "Move them out of it.",
-            ),
-            (
-                Section::AfterEnd,
-                "Commands after END are not obeyed",
-                "Move them above it.",
-            ),
-        ];
-        places
-            .into_iter()
-            .filter_map(move |(section, message, help)| {
-                let line = self.lines_in(section).find(is_ignored)?;
-                Some(Diagnostic::warning(line, message, help))
-            })
+    /// A warning at the first line of a section that is neither stored nor obeyed.
+    fn omitted_text(&self, section: Section, message: &str, help: &str) -> Option<Diagnostic> {
+        let line = self.lines_in(section).find(|line| self.is_omitted(line))?;
+        Some(Diagnostic::warning(line, message, help))
     }
 
+    fn is_omitted(&self, line: &Line) -> bool {
+        let is_heading = line.section == Section::Above && self.unmarked_warrior.is_empty();
+        let is_obeyed = is_heading && is_identity(line);
+        !is_stored(line) && !line.is_blank() && !is_obeyed
+    }
+
+    /// A warning at the first command of a section that is stored there as a mere comment.
+    fn ignored_command(&self, section: Section, message: &str, help: &str) -> Option<Diagnostic> {
+        let line = self.lines_in(section).find(is_ignored_command)?;
+        Some(Diagnostic::warning(line, message, help))
+    }
+
+    /// A warning for a password that is misspelt, or that only another warrior has.
     fn unread_password(&self) -> Option<Diagnostic> {
-        if let Some(line) = self
-            .own_lines()
-            .find(|line| line.secret() == Some(PasswordLine::Misspelt))
-        {
+        if let Some(line) = self.own_lines().find(has_misspelt_password) {
+            let message = "This line seems to hold a password, and is not read as one";
             let help = format!("{PASSWORD_SPELLING} If it is no password, use another word.");
-            return Some(Diagnostic::warning(
-                line,
-                "This line seems to hold a password, and is not read as one",
-                help,
-            ));
+            return Some(Diagnostic::warning(line, message, help));
         }
         if self.directives.password.is_some() {
             return None;
         }
-        let line = self
-            .lines
-            .iter()
-            .copied()
-            .find(|line| line.secret().is_some())?;
-        Some(Diagnostic::warning(
-            line,
-            "This password is in another warrior",
-            "Put one below its `;author` line.",
-        ))
+        let &line = self.lines.iter().find(|line| line.secret().is_some())?;
+        let message = "This password is in another warrior";
+        let help = "Put one below its `;author` line.";
+        Some(Diagnostic::warning(line, message, help))
     }
 
     fn garbled_fields(&self) -> Vec<Diagnostic> {
-        let name = self.lines_with_remark("name").last().filter(is_garbled);
-        let author = self.lines_with_remark("author").last().filter(is_garbled);
-        let is_shown = |line: &Line| {
-            matches!(
-                Command::of(*line),
-                Some(Command::Strategy(_) | Command::Url(_))
-            )
-        };
-        let other = self
+        let name = self.last_remark("name").filter(is_garbled);
+        let author = self.last_remark("author").filter(is_garbled);
+        let description = self
             .lines_in(Section::Warrior)
-            .filter(is_shown)
+            .filter(is_description)
             .find(is_garbled);
         let message = "This line has bytes that are not UTF-8, which will show as \u{fffd}";
-        [name, author, other]
+        [name, author, description]
             .into_iter()
             .flatten()
             .map(|line| Diagnostic::warning(line, message, SAVE_AS_UTF_8))
@@ -307,7 +261,7 @@ impl<'a> Entry<'a> {
 }
 
 /// Whether a line is kept with the warrior.
-fn is_own(line: &Line) -> bool {
+fn is_stored(line: &Line) -> bool {
     match line.section {
         Section::Warrior | Section::Skipped => true,
         Section::AfterEnd => line.is_comment() || line.is_blank(),
@@ -315,7 +269,7 @@ fn is_own(line: &Line) -> bool {
     }
 }
 
-/// Such a line may assemble, as a row of labels.
+/// Such as `Subject: my plan`, which would assemble as a row of labels. In `To: mov 0, 1` the word is a label.
 fn is_mail_header(line: &Line) -> bool {
     let Some((name, value)) = line.code().split_once(": ") else {
         return false;
@@ -325,14 +279,65 @@ fn is_mail_header(line: &Line) -> bool {
         && first_word.is_some_and(|word| Keyword::of(word).is_none())
 }
 
+fn is_name(line: &Line) -> bool {
+    line.remark("name").is_some()
+}
+
 fn is_identity(line: &Line) -> bool {
-    line.remark("name").is_some() || line.remark("author").is_some() || line.secret().is_some()
+    is_name(line) || line.remark("author").is_some() || line.secret().is_some()
+}
+
+fn is_description(line: &Line) -> bool {
+    matches!(
+        Command::of(*line),
+        Some(Command::Strategy(_) | Command::Url(_))
+    )
+}
+
+fn is_test_command(line: &Line) -> bool {
+    Command::of(*line) == Some(Command::Test)
+}
+
+fn is_ignored_command(line: &Line) -> bool {
+    Command::of(*line).is_some_and(|command| !command.counts_in(line.section))
 }
 
 fn is_garbled(line: &Line) -> bool {
     has_lost_bytes(line.without_password().text)
 }
 
+fn is_garbled_kill(line: &Line) -> bool {
+    matches!(Command::of(*line), Some(Command::Kill(_))) && is_garbled(line)
+}
+
+fn has_new_password(line: &Line) -> bool {
+    matches!(line.secret(), Some(PasswordLine::NewPassword(_)))
+}
+
+fn has_misspelt_password(line: &Line) -> bool {
+    line.secret() == Some(PasswordLine::Misspelt)
+}
+
 fn has_garbled_password(line: &Line) -> bool {
-    matches!(line.secret(), Some(PasswordLine::Password(password) | PasswordLine::NewPassword(password)) if password.is_garbled())
+    match line.secret() {
+        Some(PasswordLine::Password(password) | PasswordLine::NewPassword(password)) => {
+            password.is_garbled()
+        }
+        Some(PasswordLine::Misspelt) | None => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_header(text: &str) -> bool {
+        Source::new(text).lines().all(|line| is_mail_header(&line))
+    }
+
+    #[test]
+    fn a_label_before_an_opcode_is_no_mail_header() {
+        assert!(is_header("Subject: my plan"));
+        assert!(!is_header("To: mov 0, 1"));
+    }
 }

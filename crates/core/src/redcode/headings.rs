@@ -5,13 +5,14 @@
 //! `;redcode` line has to be shared out. Every reader of a hill asks here, and so all of them agree.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use super::command::Command;
-use super::lines::{Line, could_be_operands, leading_keyword};
+use super::keyword::{Keyword, Pseudo};
+use super::lines::{Line, MAX_LABELS_IN_LINE, could_be_operands, leading_keyword};
 use super::password::PasswordLine;
 use super::source::Source;
-use super::token::{Keyword, Pseudo};
 
 /// A warrior with no `;redcode` line, above the first that has one. The assembler passes over it.
 pub(super) const UNMARKED_WARRIOR: usize = 0;
@@ -60,30 +61,28 @@ pub(super) fn is_warrior(lines: &[Line]) -> bool {
 
 /// For each line, the number of its warrior. Those with a `;redcode` line count up from [`FIRST_WARRIOR`].
 pub(super) fn warrior_numbers(lines: &[Line]) -> Vec<usize> {
-    let mut numbers = Vec::with_capacity(lines.len());
     let blocks = blocks(lines);
     let own_fields = own_fields(&blocks);
-    let mut identity = Identity::new();
-    for (number, block) in blocks.iter().enumerate() {
-        let Some(next_fields) = own_fields.get(number + 1) else {
-            numbers.resize(lines.len(), number);
-            break;
-        };
-        numbers.resize(numbers.len() + block.body.len(), number);
-        identity.extend(block.body.iter().filter_map(field_of));
-        let start = if number == UNMARKED_WARRIOR && block.body.is_empty() {
-            0
-        } else {
-            Gap::new(block.gap, identity, next_fields).heading_start()
-        };
+    let mut numbers = Vec::with_capacity(lines.len());
+    let mut heading: &[Line] = &[];
+    for (number, lower_fields) in own_fields.iter().skip(1).enumerate() {
+        let block = &blocks[number];
+        let start = block.next_heading_start(heading, lower_fields);
+        numbers.extend(repeat_n(number, block.body.len()));
         for (index, line) in block.gap.iter().enumerate() {
-            // A label or a line of prose may be assembled, so it never leaves the warrior above it.
-            let is_heading = index >= start && (block.body.is_empty() || !has_text(line));
-            let moves_down = is_heading || is_irrevocable(line);
-            numbers.push(number + usize::from(moves_down));
+            // A label or a line of prose may be assembled, so it never leaves a warrior above it.
+            let may_move = block.body.is_empty() || !has_text(line);
+            let is_heading = index >= start && may_move;
+            if is_heading || is_irrevocable(line) {
+                numbers.push(number + 1);
+            } else {
+                numbers.push(number);
+            }
         }
-        identity = block.gap[start..].iter().filter_map(field_of).collect();
+        heading = &block.gap[start..];
     }
+    // No warrior follows the last, so that one keeps all of its block.
+    numbers.resize(lines.len(), blocks.len() - 1);
     numbers
 }
 
@@ -125,6 +124,15 @@ impl<'a> Block<'a> {
         let (body, gap) = lines.split_at(length);
         Self { body, gap }
     }
+
+    /// The index in the gap at which the next warrior's heading starts. `heading` is this warrior's own.
+    fn next_heading_start(&self, heading: &[Line], lower_fields: &HashSet<Field>) -> usize {
+        if self.body.is_empty() {
+            return 0;
+        }
+        let upper = heading.iter().chain(self.body).filter_map(field_of);
+        Gap::new(self.gap, upper.collect(), lower_fields).heading_start()
+    }
 }
 
 /// The names that a line such as `step equ 4` defines.
@@ -144,7 +152,8 @@ fn is_code(line: &Line, macros: &HashSet<&str>) -> bool {
         Some(_) => could_be_operands(&pieces[index + 1..]),
         None => macros.contains(piece) && could_be_operands(&pieces[index..]),
     };
-    line.is_continuation || pieces.iter().take(3).enumerate().any(is_statement)
+    let mut candidates = pieces.iter().enumerate().take(MAX_LABELS_IN_LINE + 1);
+    line.is_continuation || candidates.any(is_statement)
 }
 
 /// Whether a line has anything but blanks, a comment and a password.
@@ -180,6 +189,7 @@ enum Field {
 /// The fields that a warrior has, each with the line that gives it.
 type Identity<'a> = HashMap<Field, &'a str>;
 
+/// The field that a line gives, with the line's text.
 fn field_of<'a>(line: &Line<'a>) -> Option<(Field, &'a str)> {
     let field = if line.remark("name").is_some() {
         Field::Name
@@ -310,6 +320,8 @@ impl<'a> Gap<'a> {
         clues
     }
 
+    /// A field is the lower warrior's if the upper one has it already, and the upper warrior's if the lower one has.
+    /// But a warrior may close by repeating its own line.
     fn side_of(&self, index: usize, field: Field, text: &str) -> Side {
         let lower_has_one = self.lower.contains(&field) || self.last_given[&field] > index;
         match self.upper.get(&field) {
@@ -335,6 +347,7 @@ impl<'a> Gap<'a> {
         clue.side == Side::Unknown && is_set_off && leans_down
     }
 
+    /// Whether a paragraph with no fields goes with the lower warrior.
     fn is_notes(&self, paragraph: &Range<usize>) -> bool {
         let is_set_off = paragraph.start > 0;
         let has_request = self.lines[paragraph.clone()]

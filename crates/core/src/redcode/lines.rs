@@ -1,23 +1,31 @@
 //! What each line of a source is, and where it stands. Whatever reads Redcode by the line asks here, as the assembler
 //! does, so that no two readers can disagree.
 
+use super::keyword::{Keyword, Pseudo};
 use super::source::{Source, after_word, is_blank, is_word_part};
-use super::token::{Keyword, Pseudo};
 
-/// Where a line stands. [`Source::lines`] cannot tell `Skipped` and `AfterEnd` from `Warrior`: that takes
-/// [`Assembly::lines`](super::Assembly::lines), since macros and the hill's settings have a say.
+/// A line that has not been assembled is taken for prose if more words than this stand before its keyword.
+pub(super) const MAX_LABELS_IN_LINE: usize = 2;
+
+/// Where a line stands in its source.
+///
+/// [`Source::lines`] goes by `;redcode` lines alone. To find `Skipped` and `AfterEnd`, and the heading of the next
+/// warrior, takes [`Assembly::lines`](super::Assembly::lines), since macros and the hill's settings have a say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
     /// Above the first `;redcode` line.
     Above,
+    /// In the first warrior, which is the one that is assembled.
     Warrior,
     /// In a FOR of no turns.
     Skipped,
+    /// Below the first warrior's END, and in no other warrior.
     AfterEnd,
-    /// From where a second warrior starts.
+    /// In a second warrior, or a later one.
     NextWarrior,
 }
 
+/// What a line is, by its own text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind<'a> {
     /// A `;redcode` line, with what follows that word.
@@ -28,13 +36,16 @@ pub enum LineKind<'a> {
     Code(&'a str),
 }
 
+/// One line of a [`Source`].
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
-    /// From 1.
+    /// Counts from 1.
     pub number: usize,
-    /// Of its first byte in the source.
+    /// Where its first byte is in [`Source::text`].
     pub offset: usize,
+    /// The line, without its line end.
     pub text: &'a str,
+    /// Where it stands in the source.
     pub section: Section,
     /// The code above ends in a `\`, so this line is more of it.
     pub is_continuation: bool,
@@ -46,6 +57,7 @@ impl<'a> Line<'a> {
         self.text.split('\0').next().unwrap_or_default()
     }
 
+    /// What the line is. A comment that continues a line of code counts as code, as in pMARS.
     pub fn kind(&self) -> LineKind<'a> {
         let text = self.readable();
         let comment = text.trim_start_matches(is_blank).strip_prefix(';');
@@ -54,15 +66,16 @@ impl<'a> Line<'a> {
         }
         match comment {
             Some(comment) if !self.is_continuation => LineKind::Comment(comment),
-            _ => LineKind::Code(text.split(';').next().unwrap_or_default()),
+            _ => LineKind::Code(before_comment(text)),
         }
     }
 
+    /// Whether it is a `;redcode` line.
     pub fn is_marker(&self) -> bool {
         matches!(self.kind(), LineKind::Marker(_))
     }
 
-    /// Empty unless it is a line of code.
+    /// What stands before its comment. That is empty unless it is a line of code.
     pub fn code(&self) -> &'a str {
         match self.kind() {
             LineKind::Code(code) => code,
@@ -75,6 +88,7 @@ impl<'a> Line<'a> {
         !matches!(self.kind(), LineKind::Code(_))
     }
 
+    /// Whether it has nothing but white space.
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
@@ -103,7 +117,7 @@ impl<'a> Line<'a> {
         Some((word.to_ascii_lowercase(), value.trim()))
     }
 
-    /// Its code, parted by blanks and by the colon that may end a label.
+    /// Its code, split at blanks and at the colon that may end a label.
     pub fn pieces(&self) -> Vec<&'a str> {
         self.code()
             .split(|c: char| c.is_whitespace() || c == ':')
@@ -124,12 +138,21 @@ impl<'a> Line<'a> {
     pub fn looks_like_instruction(&self) -> bool {
         let pieces = self.pieces();
         let is_opcode = |piece: &&str| matches!(leading_keyword(piece), Some(Keyword::Opcode(_)));
-        let Some(opcode) = pieces.iter().take(3).position(is_opcode) else {
+        let Some(opcode) = pieces
+            .iter()
+            .take(MAX_LABELS_IN_LINE + 1)
+            .position(is_opcode)
+        else {
             return false;
         };
         let operands = &pieces[opcode + 1..];
         !operands.is_empty() && could_be_operands(operands)
     }
+}
+
+/// The text up to its first `;`.
+pub(super) fn before_comment(text: &str) -> &str {
+    text.split(';').next().unwrap_or_default()
 }
 
 /// The keyword that a piece of a line starts with, as `mov.i` and `dat#0` do.
@@ -140,15 +163,14 @@ pub fn leading_keyword(piece: &str) -> Option<Keyword> {
         .and_then(Keyword::of)
 }
 
-/// Whether these pieces of a line, parted by blanks, could be operands. Those never have two words side by side.
+/// Whether these [pieces](Line::pieces) of a line could be operands, which never have two words side by side.
 pub fn could_be_operands(pieces: &[&str]) -> bool {
-    let are_two_words = |pair: &[&str]| {
+    !pieces.windows(2).any(|pair| {
         pair[0].ends_with(char::is_alphabetic) && pair[1].starts_with(char::is_alphabetic)
-    };
-    !pieces.windows(2).any(are_two_words)
+    })
 }
 
-/// The lines of a source.
+/// The iterator that [`Source::lines`] gives.
 #[derive(Clone)]
 pub struct Lines<'a> {
     texts: std::str::Split<'a, char>,
@@ -184,6 +206,7 @@ impl<'a> Iterator for Lines<'a> {
 }
 
 impl Source {
+    /// Every line, in order. A text that ends in a line end has an empty last line.
     pub fn lines(&self) -> Lines<'_> {
         let first = Line {
             number: 1,
@@ -202,9 +225,47 @@ impl Source {
         lines
     }
 
-    /// A source of just these lines.
+    /// A source of just these lines, numbered anew.
     pub fn of_lines<'a>(lines: impl IntoIterator<Item = Line<'a>>) -> Source {
         let texts: Vec<&str> = lines.into_iter().map(|line| line.text).collect();
         Source::new(&texts.join("\n"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn looks_like_instruction(text: &str) -> bool {
+        Source::new(text)
+            .lines()
+            .all(|line| line.looks_like_instruction())
+    }
+
+    #[test]
+    fn prose_with_an_opcode_in_it_is_no_instruction() {
+        assert!(looks_like_instruction("top mov.i 0, 1"));
+        assert!(!looks_like_instruction("please add my warrior"));
+    }
+
+    #[test]
+    fn redcode_lines_divide_a_source_into_sections() {
+        let source = Source::new("Hello\n;redcode\ndat 0\n;redcode");
+        let sections: Vec<Section> = source.lines().map(|line| line.section).collect();
+        assert_eq!(
+            sections,
+            [
+                Section::Above,
+                Section::Warrior,
+                Section::Warrior,
+                Section::NextWarrior
+            ]
+        );
+    }
+
+    #[test]
+    fn a_comment_that_continues_code_is_no_remark() {
+        let source = Source::new("dat 0 \\\n;name Imp");
+        assert_eq!(source.lines().find_map(|line| line.remark("name")), None);
     }
 }

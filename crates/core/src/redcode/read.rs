@@ -2,108 +2,148 @@
 
 use std::rc::Rc;
 
-use super::diagnostic::{Problem, Report};
 use super::lines::{Line, LineKind, Section};
+use super::problem::{Problem, Problems};
 use super::source::{MAX_SOURCE_BYTES, Source, after_word, is_blank};
 use super::token::{Names, Span, Token, lex};
-
-/// The name and the author of a source that gives none.
-pub const UNKNOWN: &str = "Unknown";
-pub const ANONYMOUS: &str = "Anonymous";
+use super::warrior::{author_or_default, name_or_default};
 
 /// A line that means something to the assembler, with any lines that continue it.
 #[derive(Clone)]
 pub enum TokenLine {
     Code(Rc<[Token]>),
-    Assert(Rc<[Token]>, Span),
-    /// `;break`: flags the next instruction.
+    Assert {
+        condition: Rc<[Token]>,
+        span: Span,
+    },
+    /// `;break` flags the next instruction.
     Break,
-    /// `;trace` and `;trace off`: flag all the instructions between.
-    Trace(bool),
-    /// `;debug` and `;debug off`: whether the other two count.
-    Debug(bool),
+    /// `;trace` and `;trace off` flag all the instructions between them.
+    Trace {
+        is_on: bool,
+    },
+    /// `;debug` and `;debug off` say whether `;break` and `;trace` count.
+    Debug {
+        is_on: bool,
+    },
 }
 
-pub struct Read {
+impl TokenLine {
+    pub fn tokens(&self) -> &[Token] {
+        match self {
+            Self::Code(tokens) => tokens,
+            Self::Assert { condition, .. } => condition,
+            Self::Break | Self::Trace { .. } | Self::Debug { .. } => &[],
+        }
+    }
+}
+
+/// The first warrior of a source, as tokens.
+pub struct Program {
     pub name: String,
     pub author: String,
     pub lines: Vec<TokenLine>,
-    /// For each of those, the number of the line in the source on which it ends.
+    /// For each of `lines`, the number of the line in the source on which it ends.
     pub line_numbers: Vec<usize>,
 }
 
-pub fn read(source: &Source, names: &mut Names, report: &mut Report) -> Option<Read> {
+/// Gives `None` if the source is too large.
+pub fn read(source: &Source, names: &mut Names, problems: &mut Problems) -> Option<Program> {
     if source.text().len() > MAX_SOURCE_BYTES {
-        report.add(Problem::general(
-            format!("The source is over {MAX_SOURCE_BYTES} bytes"),
-            "Send one warrior alone.",
-        ));
+        let message = format!("The source is over {MAX_SOURCE_BYTES} bytes");
+        problems.add(Problem::general(message, "Send one warrior alone."));
         return None;
     }
     let mut name = "";
     let mut author = "";
     let mut lines = Vec::new();
     let mut line_numbers = Vec::new();
-    let mut joined: Vec<(usize, char)> = Vec::new();
-    let mut source_lines = source.lines().peekable();
-    while let Some(line) = source_lines.next_if(|line| line.section != Section::NextWarrior) {
+    let mut reader = LineReader {
+        names,
+        continued: Vec::new(),
+    };
+    for line in source.lines() {
+        if line.section == Section::NextWarrior {
+            break;
+        }
         name = line.remark("name").unwrap_or(name);
         author = line.remark("author").unwrap_or(author);
-        let token_line = match line.kind() {
-            _ if line.section == Section::Above => None,
-            LineKind::Marker(_) => None,
-            LineKind::Comment(comment) => read_comment(line, comment, names),
-            LineKind::Code(code) => {
-                joined.extend(before_comment(code, line.offset));
-                if line.is_continued() {
-                    joined.pop();
-                    if source_lines.peek().is_some() {
-                        continue;
-                    }
-                }
-                let tokens = lex(joined.drain(..), names);
-                (!tokens.is_empty()).then(|| TokenLine::Code(tokens.into()))
-            }
-        };
-        if let Some(token_line) = token_line {
+        if line.section != Section::Above
+            && let Some(token_line) = reader.read(line, source)
+        {
             lines.push(token_line);
             line_numbers.push(line.number);
         }
     }
-    let or = |value: &str, default: &str| if value.is_empty() { default } else { value }.to_owned();
-    Some(Read {
-        name: or(name, UNKNOWN),
-        author: or(author, ANONYMOUS),
+    Some(Program {
+        name: name_or_default(name).to_owned(),
+        author: author_or_default(author).to_owned(),
         lines,
         line_numbers,
     })
 }
 
-fn read_comment(line: Line, comment: &str, names: &mut Names) -> Option<TokenLine> {
-    let is_on = |value: &str| after_word(value, "off").is_none();
-    if let Some(condition) = line.remark("assert") {
-        let end = line.offset + line.readable().len();
-        let start = end - comment.trim_start_matches(is_blank).len();
-        let tokens = lex(before_comment(condition, end - condition.len()), names);
-        return Some(TokenLine::Assert(
-            tokens.into(),
-            Span {
-                start: start as u32,
-                end: end as u32,
-                via: None,
-            },
-        ));
-    }
-    if let Some(value) = line.remark("trace") {
-        return Some(TokenLine::Trace(is_on(value)));
-    }
-    if let Some(value) = line.remark("debug") {
-        return Some(TokenLine::Debug(is_on(value)));
-    }
-    line.remark("break").map(|_| TokenLine::Break)
+struct LineReader<'a> {
+    names: &'a mut Names,
+    /// The characters of the lines above that ended in a `\`, each with its offset in the source.
+    continued: Vec<(usize, char)>,
 }
 
-fn before_comment(text: &str, offset: usize) -> impl Iterator<Item = (usize, char)> {
+impl LineReader<'_> {
+    fn read(&mut self, line: Line, source: &Source) -> Option<TokenLine> {
+        match line.kind() {
+            LineKind::Marker(_) => None,
+            LineKind::Comment(comment) => self.read_comment(line, comment),
+            LineKind::Code(_) => self.read_code(line, source),
+        }
+    }
+
+    fn read_code(&mut self, line: Line, source: &Source) -> Option<TokenLine> {
+        self.continued
+            .extend(code_characters(line.code(), line.offset));
+        if line.is_continued() {
+            // The `\` itself is no part of the code.
+            self.continued.pop();
+            let is_last_line = line.offset + line.text.len() == source.text().len();
+            if !is_last_line {
+                return None;
+            }
+        }
+        let tokens = lex(self.continued.drain(..), self.names);
+        if tokens.is_empty() {
+            return None;
+        }
+        Some(TokenLine::Code(tokens.into()))
+    }
+
+    fn read_comment(&mut self, line: Line, comment: &str) -> Option<TokenLine> {
+        if let Some(condition) = line.remark("assert") {
+            let end = line.offset + line.readable().len();
+            let start = end - comment.trim_start_matches(is_blank).len();
+            let characters = code_characters(condition, end - condition.len());
+            return Some(TokenLine::Assert {
+                condition: lex(characters, self.names).into(),
+                span: Span::new(start..end),
+            });
+        }
+        if let Some(value) = line.remark("trace") {
+            let is_on = !says_off(value);
+            return Some(TokenLine::Trace { is_on });
+        }
+        if let Some(value) = line.remark("debug") {
+            let is_on = !says_off(value);
+            return Some(TokenLine::Debug { is_on });
+        }
+        line.remark("break").map(|_| TokenLine::Break)
+    }
+}
+
+fn says_off(value: &str) -> bool {
+    after_word(value, "off").is_some()
+}
+
+/// The characters up to any `;`, each with its offset in the source. `text` starts at `offset`.
+fn code_characters(text: &str, offset: usize) -> impl Iterator<Item = (usize, char)> {
     text.char_indices()
         .take_while(|&(_, c)| c != ';')
         .map(move |(at, c)| (offset + at, c))

@@ -13,7 +13,7 @@ pub(super) struct Visit {
 }
 
 /// How the assembler went through a source.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Route {
     /// In the order of the source.
     pub visits: Vec<Visit>,
@@ -22,6 +22,18 @@ pub(super) struct Route {
 }
 
 impl Route {
+    /// A route on which no line has been obeyed yet.
+    pub fn new(last_lines: &[usize]) -> Self {
+        let visits = last_lines.iter().map(|&last_line| Visit {
+            last_line,
+            was_obeyed: false,
+        });
+        Self {
+            visits: visits.collect(),
+            end: None,
+        }
+    }
+
     /// The lines of `source`, each in its section.
     pub fn lines<'a>(&self, source: &'a Source) -> Vec<Line<'a>> {
         let mut lines: Vec<Line> = source.lines().collect();

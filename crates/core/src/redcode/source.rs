@@ -2,14 +2,19 @@
 
 use std::io::{self, Read};
 
-/// A hundred times the largest published warrior.
+/// The size of the largest source that assembles: a hundred times the largest published warrior.
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+/// Ctrl-Z closes a DOS file.
+const END_OF_FILE: char = '\x1a';
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 /// Text whose lines end in LF and whose odd blanks are spaces. Lines and columns are those of the original.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Source(String);
 
 impl Source {
+    /// Decodes UTF-8, or UTF-16 that starts with a byte order mark. Any other bytes become U+FFFD.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         Self::new(&encoding_rs::UTF_8.decode(bytes).0)
     }
@@ -21,35 +26,44 @@ impl Source {
     pub fn read(reader: impl Read) -> io::Result<Self> {
         // UTF-16 takes two bytes for each that counts.
         const LIMIT: usize = 2 * MAX_SOURCE_BYTES;
-        let mut bytes = Vec::with_capacity(16 << 10);
+        const USUAL_BYTES: usize = 16 << 10;
+        let mut bytes = Vec::with_capacity(USUAL_BYTES);
         reader.take(LIMIT as u64 + 1).read_to_end(&mut bytes)?;
         if bytes.len() > LIMIT {
-            return Err(io::Error::other(format!(
-                "it is too large: a source may have {MAX_SOURCE_BYTES} bytes"
-            )));
+            let message = format!("it is too large: a source may have {MAX_SOURCE_BYTES} bytes");
+            return Err(io::Error::other(message));
         }
         Ok(Self::from_bytes(&bytes))
     }
 
+    /// Cleans a text: any line ends will do, and byte order marks and a closing Ctrl-Z do no harm.
     pub fn new(text: &str) -> Self {
-        // Ctrl-Z closes a DOS file, and a transfer may pad it with more.
-        let text = text.trim_start_matches('\u{feff}');
-        let body = text.trim_end_matches(|c: char| c == '\x1a' || c.is_whitespace());
-        let text = text[body.len()..]
-            .find('\x1a')
-            .map_or(text, |at| &text[..body.len() + at]);
+        let text = before_end_of_file(text.trim_start_matches(BYTE_ORDER_MARK));
         let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-        let clean = |c: char| match c {
-            '\r' => '\n',
-            '\u{feff}' | '\u{200b}' => ' ',
-            _ if c.is_whitespace() && !c.is_ascii() => ' ',
-            _ => c,
-        };
-        Self(text.chars().map(clean).collect())
+        Self(text.chars().map(plain_character).collect())
     }
 
+    /// The cleaned text.
     pub fn text(&self) -> &str {
         &self.0
+    }
+}
+
+/// A Ctrl-Z ends the text only if nothing follows but blanks and more of them, with which a transfer may pad a file.
+fn before_end_of_file(text: &str) -> &str {
+    let body = text.trim_end_matches(|c: char| c == END_OF_FILE || c.is_whitespace());
+    match text[body.len()..].find(END_OF_FILE) {
+        Some(at) => &text[..body.len() + at],
+        None => text,
+    }
+}
+
+fn plain_character(c: char) -> char {
+    match c {
+        '\r' => '\n',
+        BYTE_ORDER_MARK | ZERO_WIDTH_SPACE => ' ',
+        _ if c.is_whitespace() && !c.is_ascii() => ' ',
+        _ => c,
     }
 }
 
@@ -70,6 +84,7 @@ pub(super) fn is_blank(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\x0b' | '\x0c')
 }
 
+/// Whether a character may be part of a label or a keyword.
 pub fn is_word_part(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
@@ -80,7 +95,7 @@ pub(super) fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     head.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
-/// The same, for a whole word.
+/// Like [`after_prefix`], but for a whole word: `named` does not start with `name`.
 pub(super) fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     after_prefix(text, word).filter(|rest| !rest.starts_with(is_word_part))
 }

@@ -1,53 +1,26 @@
 //! Words, numbers and signs, each knowing where the player wrote it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use strum::EnumString;
-
-use super::instruction::Opcode;
+use super::keyword::Keyword;
 use super::source::{is_blank, is_word_part};
+
+/// A message quotes no more of a word than this, since a loop may build the message on each of its turns.
+const MAX_QUOTED_BYTES: usize = 60;
 
 /// A word, by its place in [`Names`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Name(u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
-#[strum(ascii_case_insensitive)]
-pub enum Pseudo {
-    Equ,
-    For,
-    Rof,
-    Org,
-    End,
-    Pin,
-}
-
-/// A word that can never be a label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keyword {
-    Opcode(Opcode),
-    Pseudo(Pseudo),
-    Curline,
-}
-
-impl Keyword {
-    pub fn of(word: &str) -> Option<Self> {
-        (word.parse().map(Self::Opcode).ok())
-            .or(word.parse().map(Self::Pseudo).ok())
-            .or((word == "CURLINE").then_some(Self::Curline))
-    }
-}
-
-/// A loop may word a message on each of its turns, so a message quotes no more of a word than this.
-const MAX_QUOTED_BYTES: usize = 60;
-
 struct KnownWord {
     text: Box<str>,
-    /// Of a word that is too long to quote.
+    /// The start of the word, if all of it is too long to quote.
     abridged: Option<String>,
     keyword: Option<Keyword>,
 }
 
+/// The words of one source, each stored once.
 #[derive(Default)]
 pub struct Names {
     known: HashMap<Box<str>, Name>,
@@ -75,7 +48,7 @@ impl Names {
         &self.words[name.0 as usize].text
     }
 
-    /// For a message, or to compare with a word of the language.
+    /// The word, cut short if it is long. That is enough for a message, or to compare with a word of the language.
     pub fn short_text(&self, name: Name) -> &str {
         let word = &self.words[name.0 as usize];
         word.abridged.as_deref().unwrap_or(&word.text)
@@ -94,13 +67,22 @@ pub struct Digits {
 }
 
 impl Digits {
-    pub fn of(value: i64, at_least: u32) -> Self {
+    pub fn of(value: i64) -> Self {
         Self {
             value,
-            count: (value.checked_ilog10().unwrap_or(0) + 1).max(at_least),
+            count: value.checked_ilog10().unwrap_or(0) + 1,
         }
     }
 
+    /// The same number, with as many leading zeros as it takes to have `count` digits.
+    pub fn padded_to(self, count: u32) -> Self {
+        Self {
+            count: self.count.max(count),
+            ..self
+        }
+    }
+
+    /// The number that is written as this one followed by `next`.
     pub fn join(self, next: Self) -> Self {
         let value = self
             .value
@@ -114,7 +96,7 @@ impl Digits {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Word(Name),
     Number(Digits),
     Sign(char),
@@ -132,22 +114,40 @@ pub struct Span {
     pub via: Option<UseId>,
 }
 
+impl Span {
+    pub fn new(bytes: Range<usize>) -> Self {
+        Self {
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+            via: None,
+        }
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
-    /// A blank stands before it.
-    pub spaced: bool,
+    pub follows_blank: bool,
 }
 
 impl Token {
+    /// Another token in the same place.
+    pub fn with_kind(self, kind: TokenKind) -> Self {
+        Self { kind, ..self }
+    }
+
     pub fn is(&self, sign: char) -> bool {
-        self.kind == Kind::Sign(sign)
+        self.kind == TokenKind::Sign(sign)
     }
 
     pub fn name(&self) -> Option<Name> {
         match self.kind {
-            Kind::Word(name) => Some(name),
+            TokenKind::Word(name) => Some(name),
             _ => None,
         }
     }
@@ -158,43 +158,41 @@ pub fn lex(characters: impl Iterator<Item = (usize, char)>, names: &mut Names) -
     let mut characters = characters.peekable();
     let mut tokens = Vec::new();
     let mut word = String::new();
-    let mut spaced = false;
+    let mut follows_blank = false;
     while let Some((start, first)) = characters.next() {
         if is_blank(first) {
-            spaced = true;
+            follows_blank = true;
             continue;
         }
         let mut end = start + first.len_utf8();
-        let mut take = |wanted: fn(char) -> bool| {
-            let (at, c) = characters.next_if(|&(_, c)| wanted(c))?;
-            end = at + 1;
-            Some(c)
-        };
         let kind = if first.is_ascii_digit() {
-            let digit = |c: char| Digits::of(i64::from(c as u8 - b'0'), 1);
-            Kind::Number(
-                std::iter::from_fn(|| take(|c| c.is_ascii_digit()))
-                    .map(digit)
-                    .fold(digit(first), Digits::join),
-            )
+            let mut digits = digit(first);
+            while let Some((at, next)) = characters.next_if(|&(_, c)| c.is_ascii_digit()) {
+                digits = digits.join(digit(next));
+                end = at + 1;
+            }
+            TokenKind::Number(digits)
         } else if is_word_part(first) {
             word.clear();
             word.push(first);
-            word.extend(std::iter::from_fn(|| take(is_word_part)));
-            Kind::Word(names.intern(&word))
+            while let Some((at, next)) = characters.next_if(|&(_, c)| is_word_part(c)) {
+                word.push(next);
+                end = at + 1;
+            }
+            TokenKind::Word(names.intern(&word))
         } else {
-            Kind::Sign(first)
+            TokenKind::Sign(first)
         };
         tokens.push(Token {
             kind,
-            span: Span {
-                start: start as u32,
-                end: end as u32,
-                via: None,
-            },
-            spaced,
+            span: Span::new(start..end),
+            follows_blank,
         });
-        spaced = false;
+        follows_blank = false;
     }
     tokens
+}
+
+fn digit(character: char) -> Digits {
+    Digits::of(i64::from(character as u8 - b'0'))
 }
