@@ -1,7 +1,6 @@
 //! One test program, so that the crate is linked once.
 
 mod app;
-mod assembler;
 mod authors;
 mod commands;
 mod compose;
