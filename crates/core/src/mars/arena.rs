@@ -1,18 +1,19 @@
 //! The general simulator: any number of warriors, read and write limits, one turn at a time.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
+use super::lineup::Lineup;
 use super::p_space::PSpaces;
-use super::placement::{Placer, Start};
+use super::placement::Start;
+use super::placer::Placer;
 use super::step::{Address, Core, Field, Flow, step, wrap};
 use super::tally::{Ending, Survivors};
 use super::turn_budget::TurnBudget;
-use crate::redcode::{Code, Instruction, Settings};
+use crate::redcode::{Instruction, Settings};
 
-/// Sees what happens in an [`Arena`]. `()` sees nothing, and costs nothing.
+/// Sees what happens in an [`Arena`]. The observer `()` sees nothing, and costs nothing.
 pub trait Observer {
-    /// A warrior is about to execute an instruction.
+    /// A warrior is about to execute the instruction at an address.
     fn executing(&mut self, _warrior: usize, _at: u16, _instruction: Instruction) {}
     /// The instruction being executed wrote to a cell, which now holds `instruction`.
     fn wrote(&mut self, _warrior: usize, _at: u16, _instruction: Instruction) {}
@@ -20,11 +21,12 @@ pub trait Observer {
 
 impl Observer for () {}
 
-/// A fight in progress. It starts with its first round loaded.
+/// A fight in progress, which can be stepped, read and changed.
+///
+/// [`Fight::arena`](super::Fight::arena) makes one, with its first round loaded.
 #[derive(Clone)]
 pub struct Arena {
-    settings: Settings,
-    warriors: Arc<[Code]>,
+    lineup: Lineup,
     placer: Placer,
     p_spaces: PSpaces,
     start: Start,
@@ -38,40 +40,34 @@ pub struct Arena {
 }
 
 impl Arena {
-    pub(super) fn new(
-        settings: Settings,
-        warriors: Arc<[Code]>,
-        mut placer: Placer,
-        p_spaces: PSpaces,
-    ) -> Self {
-        let start = placer.next();
+    pub(super) fn new(lineup: Lineup, mut placer: Placer, p_spaces: PSpaces) -> Self {
+        let warriors = lineup.warriors().len();
         let mut arena = Self {
-            settings,
-            placer,
-            p_spaces,
-            start: start.clone(),
-            core: vec![Instruction::EMPTY; settings.core_size.into()],
-            queues: vec![VecDeque::new(); warriors.len()],
-            warriors,
+            start: placer.next(),
+            core: vec![Instruction::EMPTY; lineup.settings().core_size.into()],
+            queues: vec![VecDeque::new(); warriors],
             living: Vec::new(),
             mover: 0,
-            budget: TurnBudget::new(&settings, 0),
+            budget: TurnBudget::new(lineup.settings(), warriors),
+            lineup,
+            placer,
+            p_spaces,
         };
-        arena.load(start);
+        arena.load_round();
         arena
     }
 
-    /// Tells P-space how this round ended, and loads the next.
+    /// Tells P-space who is alive, and loads the next round. An arena never runs out of rounds.
     pub fn next_round(&mut self) {
-        self.p_spaces
-            .record(self.survivors(), self.settings.core_size);
-        let start = self.placer.next();
-        self.load(start);
+        self.p_spaces.store_results(self.survivors());
+        self.start = self.placer.next();
+        self.load_round();
     }
 
-    /// Plays one round with these P-spaces, in place of its own.
+    /// Plays one round with these P-spaces in place of the arena's own.
     pub(super) fn play(&mut self, start: &Start, p_spaces: &mut PSpaces) -> Ending {
-        self.load(start.clone());
+        self.start = start.clone();
+        self.load_round();
         std::mem::swap(&mut self.p_spaces, p_spaces);
         let survivors = self.finish(&mut ());
         std::mem::swap(&mut self.p_spaces, p_spaces);
@@ -81,27 +77,26 @@ impl Arena {
         }
     }
 
-    fn load(&mut self, start: Start) {
+    /// Empties the core, and puts each warrior where `self.start` says, with one process.
+    fn load_round(&mut self) {
+        let warriors = self.lineup.warriors();
         let size = self.core.len();
         self.core.fill(Instruction::EMPTY);
-        for ((code, &position), queue) in self
-            .warriors
-            .iter()
-            .zip(start.positions())
-            .zip(&mut self.queues)
-        {
+        for (warrior, code) in warriors.iter().enumerate() {
+            let position = usize::from(self.start.positions()[warrior]);
             for (offset, &instruction) in code.instructions.iter().enumerate() {
-                self.core[(usize::from(position) + offset) % size] = instruction;
+                self.core[(position + offset) % size] = instruction;
             }
-            queue.clear();
-            queue.push_back(((usize::from(position) + usize::from(code.start)) % size) as u16);
+            let first_process = (position + usize::from(code.start)) % size;
+            self.queues[warrior].clear();
+            self.queues[warrior].push_back(first_process as u16);
         }
-        self.living = (0..self.warriors.len()).collect();
-        self.mover = start.first_mover;
-        self.budget = TurnBudget::new(&self.settings, self.warriors.len());
-        self.start = start;
+        self.living = (0..warriors.len()).collect();
+        self.mover = self.start.first_mover;
+        self.budget = TurnBudget::new(self.lineup.settings(), warriors.len());
     }
 
+    /// Whether the round has ended, by deaths or for lack of cycles.
     pub fn is_over(&self) -> bool {
         self.budget.turns_left == 0
     }
@@ -116,30 +111,36 @@ impl Arena {
 
     /// Executes one instruction, unless the round is over.
     #[inline(always)]
+    #[expect(
+        clippy::missing_panics_doc,
+        reason = "a living warrior always has a process"
+    )]
     pub fn turn(&mut self, observer: &mut impl Observer) {
         if self.is_over() {
             return;
         }
+        let settings = self.lineup.settings();
         let warrior = self.living[self.mover];
         let queue = &mut self.queues[warrior];
         let pc = queue.pop_front().expect("a living warrior has a process");
         let instruction = self.core[usize::from(pc)];
         observer.executing(warrior, pc, instruction);
-        let size = Address::from(self.settings.core_size);
-        let mut view = View {
-            core: &mut self.core,
+        let size = Address::from(settings.core_size);
+        let mut core = ObservedCore {
+            cells: &mut self.core,
             p_spaces: &mut self.p_spaces,
-            settings: &self.settings,
+            settings,
             warrior,
             observer,
         };
-        match step(&mut view, pc.into(), instruction.word) {
+        match step(&mut core, pc.into(), instruction.word) {
             Flow::Die if queue.is_empty() => return self.eliminate_mover(),
             Flow::Die => {}
+            // In a core of one cell, a skip goes round twice.
             Flow::Go(next) => queue.push_back(wrap(wrap(next, size), size) as u16),
             Flow::Split(target) => {
                 queue.push_back(wrap(Address::from(pc) + 1, size) as u16);
-                if queue.len() < self.settings.max_processes as usize {
+                if queue.len() < settings.max_processes as usize {
                     queue.push_back(target as u16);
                 }
             }
@@ -152,128 +153,145 @@ impl Arena {
     fn eliminate_mover(&mut self) {
         self.budget.take_fatal_turn(self.living.len());
         self.living.remove(self.mover);
-        self.mover = self.mover.checked_rem(self.living.len()).unwrap_or(0);
+        if self.mover == self.living.len() {
+            self.mover = 0;
+        }
     }
 
+    /// The warriors that still have a process.
     pub fn survivors(&self) -> Survivors {
-        let dead = (0..self.queues.len()).filter(|&warrior| self.queues[warrior].is_empty());
-        dead.fold(Survivors::all(self.queues.len()), Survivors::without)
+        let mut survivors = Survivors::all(self.queues.len());
+        for (warrior, queue) in self.queues.iter().enumerate() {
+            if queue.is_empty() {
+                survivors = survivors.without(warrior);
+            }
+        }
+        survivors
     }
 
-    /// The warrior whose turn it is, and where its next process stands. Only while the round lasts.
+    /// The warrior whose turn it is, and the address of the instruction that it will execute.
+    ///
+    /// # Panics
+    /// If no warrior is alive, which happens only when a warrior that fights alone has died.
     pub fn up_next(&self) -> (usize, u16) {
         let warrior = self.living[self.mover];
         (warrior, self.queues[warrior][0])
     }
 
-    /// Counting the one under way.
+    /// The cycles until the round is a tie, counting the cycle under way.
     pub fn cycles_left(&self) -> u64 {
-        self.budget
-            .turns_left
-            .div_ceil(self.living.len().max(1) as u64)
+        let turns_per_cycle = self.living.len().max(1) as u64;
+        self.budget.turns_left.div_ceil(turns_per_cycle)
     }
 
+    /// Overwrites a cell. The address and the instruction's numbers are taken modulo the size of the core.
     pub fn set_cell(&mut self, at: u16, instruction: Instruction) {
-        let size = self.settings.core_size;
+        let size = self.lineup.settings().core_size;
         self.core[usize::from(at % size)] = Instruction {
+            word: instruction.word,
             a: instruction.a % size,
             b: instruction.b % size,
-            ..instruction
         };
     }
 
+    /// How the current round started.
     pub fn start(&self) -> &Start {
         &self.start
     }
 
+    /// Every cell of the core, by address.
     pub fn core(&self) -> &[Instruction] {
         &self.core
     }
 
-    /// A warrior's processes, the next to run first.
+    /// The addresses of a warrior's processes, the next to run first. A dead warrior has none.
+    ///
+    /// # Panics
+    /// If the fight has no such warrior.
     pub fn queue(&self, warrior: usize) -> &VecDeque<u16> {
         &self.queues[warrior]
     }
 
+    /// The warriors' P-spaces, as they are now.
     pub fn p_spaces(&self) -> &PSpaces {
         &self.p_spaces
     }
 }
 
-/// The arena as one warrior's instruction sees it.
-struct View<'a, O> {
-    core: &'a mut [Instruction],
+/// The core for one turn of one warrior. It applies the read and write limits, and tells the observer of each write.
+struct ObservedCore<'a, O> {
+    cells: &'a mut [Instruction],
     p_spaces: &'a mut PSpaces,
     settings: &'a Settings,
     warrior: usize,
     observer: &'a mut O,
 }
 
-impl<O> View<'_, O> {
-    /// Brings `at` within half of `limit` of `pc`.
+impl<O> ObservedCore<'_, O> {
+    /// Moves `at` by a multiple of `limit`, so that it lies within half of `limit` on either side of `pc`.
     #[inline(always)]
-    fn fold(&self, pc: Address, at: Address, limit: Option<u16>) -> Address {
+    fn within_limit(&self, pc: Address, at: Address, limit: Option<u16>) -> Address {
         let Some(limit) = limit.map(Address::from) else {
             return at;
         };
-        let size = self.core.len() as Address;
-        let offset = (at + size - pc) % limit;
-        wrap(
-            pc + if offset > limit / 2 {
-                offset + size - limit
-            } else {
-                offset
-            },
-            size,
-        )
+        let size = self.cells.len() as Address;
+        let mut offset = (at + size - pc) % limit;
+        if offset > limit / 2 {
+            offset += size - limit;
+        }
+        wrap(pc + offset, size)
     }
 }
 
-impl<O: Observer> Core for View<'_, O> {
+impl<O: Observer> Core for ObservedCore<'_, O> {
     type Cell = Instruction;
 
     fn size(&self) -> Address {
-        self.core.len() as Address
+        self.cells.len() as Address
     }
 
     fn cell(&self, at: Address) -> Instruction {
-        self.core[at as usize]
+        self.cells[at as usize]
     }
 
     fn set_cell(&mut self, at: Address, cell: Instruction) {
-        self.core[at as usize] = cell;
+        self.cells[at as usize] = cell;
         self.observer.wrote(self.warrior, at as u16, cell);
     }
 
     fn number(&self, at: Address, field: Field) -> Address {
-        let cell = &self.core[at as usize];
-        Address::from(*if field == Field::A { &cell.a } else { &cell.b })
+        let cell = &self.cells[at as usize];
+        let number = match field {
+            Field::A => &cell.a,
+            Field::B => &cell.b,
+        };
+        Address::from(*number)
     }
 
     fn set_number(&mut self, at: Address, field: Field, number: Address) {
-        let cell = &mut self.core[at as usize];
-        *if field == Field::A {
-            &mut cell.a
-        } else {
-            &mut cell.b
-        } = number as u16;
+        let cell = &mut self.cells[at as usize];
+        let target = match field {
+            Field::A => &mut cell.a,
+            Field::B => &mut cell.b,
+        };
+        *target = number as u16;
         self.observer.wrote(self.warrior, at as u16, *cell);
     }
 
-    fn load_private(&self, index: Address) -> Address {
+    fn load_p_space(&self, index: Address) -> Address {
         self.p_spaces.load(self.warrior, index as usize).into()
     }
 
-    fn store_private(&mut self, index: Address, number: Address) {
+    fn store_p_space(&mut self, index: Address, number: Address) {
         self.p_spaces
             .store(self.warrior, index as usize, number as u16);
     }
 
     fn within_read_limit(&self, pc: Address, at: Address) -> Address {
-        self.fold(pc, at, self.settings.read_limit)
+        self.within_limit(pc, at, self.settings.read_limit)
     }
 
     fn within_write_limit(&self, pc: Address, at: Address) -> Address {
-        self.fold(pc, at, self.settings.write_limit)
+        self.within_limit(pc, at, self.settings.write_limit)
     }
 }

@@ -1,23 +1,34 @@
-//! Warriors and settings to results, exactly as pMARS 0.9.5 gives them.
+//! Fights warriors, with exactly the results of pMARS 0.9.5. MARS is the traditional name of a Core War simulator.
 //!
-//! `step` is the one definition of what an instruction does. `tuned` runs it as fast as it can;
-//! the [`Arena`] runs it for any fight, one turn at a time, and lets an [`Observer`] watch.
+//! Start with a [`Fight`]. [`Fight::play`] plays all its rounds at full speed, and gives a [`Tally`]. [`Fight::arena`]
+//! gives an [`Arena`], which plays one turn at a time and lets an [`Observer`] watch.
 //!
 //! ```
 //! use corehill_core::mars::{Fight, Placement};
 //! use corehill_core::redcode::{Settings, Source, Target, assemble};
 //!
-//! let settings = Settings::default();
-//! let code = |text| assemble(&Source::new(text), &Target::duel(settings, 10)).unwrap().warrior.code;
-//! let (duck, suicide) = (code("jmp 0"), code("dat 0"));
-//! let tally = Fight::new(settings, vec![&duck, &suicide], 10, Placement::CHECKSUM).unwrap().play();
-//! assert_eq!((tally.wins(0), tally.wins(1)), (10, 0));
+//! let settings = Settings::STANDARD;
+//! let rounds = 10;
+//! let target = Target::duel(settings, rounds);
+//! let duck = assemble(&Source::new("jmp 0"), &target)?.warrior;
+//! let suicide = assemble(&Source::new("dat 0"), &target)?.warrior;
+//!
+//! let tally = Fight::new(settings, [duck, suicide], rounds, Placement::CHECKSUM)?.play();
+//! assert_eq!(tally.wins(0), 10);
+//! assert_eq!(tally.wins(1), 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Warriors are numbered from 0, in the order in which they were given to [`Fight::new`]. A *turn* is one instruction
+//! of one warrior, and a *cycle* is one turn for each living warrior.
 
 mod arena;
+mod error;
 mod fight;
+mod lineup;
 mod p_space;
 mod placement;
+mod placer;
 mod replay;
 mod step;
 mod tally;
@@ -25,8 +36,9 @@ mod tuned;
 mod turn_budget;
 
 pub use arena::{Arena, Observer};
-pub use fight::{Fight, FightError};
+pub use error::{FightError, MAX_FIXED_POSITION};
+pub use fight::Fight;
 pub use p_space::PSpaces;
-pub use placement::{MAX_FIXED_POSITION, Placement, Seed, Start, every_placement};
+pub use placement::{Placement, Seed, Start, every_placement};
 pub use replay::record;
 pub use tally::{Ending, Survivors, Tally};
