@@ -90,7 +90,7 @@ impl Hill {
         departures
     }
 
-    /// Those that reach the hill's age limit retire.
+    /// Adds one to the age of every member but the challenger. Those that reach the hill's age limit retire.
     fn age_members_before(&mut self, challenger: Seat) -> Vec<Departure> {
         for member in &mut self.members[..challenger.0] {
             member.age += 1;

@@ -1,4 +1,4 @@
-//! Who plays the pairings.
+//! Who plays the pairings: this machine, or others.
 
 use rayon::prelude::*;
 
@@ -6,21 +6,29 @@ use super::pairing::{Pairing, Terms};
 use super::record::Record;
 use crate::mars::FightError;
 
-/// Told of each pairing as it ends: its place among those asked for, and its cell.
+/// Is called as each pairing ends, with its index among the pairings asked for, and the challenger's record.
 pub type OnRecord<'a> = &'a (dyn Fn(usize, Record) + Sync);
 
-/// Asked before a fight starts. `false` gives up the work that the fight is a part of.
+/// Is asked before a pairing starts. If it answers `false`, the rest of the work is given up.
 pub type ShouldContinue<'a> = &'a (dyn Fn() -> bool + Sync);
 
+/// Tells a [`Fighter`] that has a queue which work to put first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Urgency {
     /// A player is waiting.
     Live,
+    /// Nobody is waiting for any one result, as in an import or a search.
     Bulk,
 }
 
+/// Plays pairings. [`LocalFighter`] plays them here, and another implementation can send them to other machines.
+///
+/// Every method blocks until it has its results, and may use the current rayon pool.
 pub trait Fighter: Send + Sync {
-    /// The challenger's cell of each pairing. It blocks, and may use the current rayon pool.
+    /// Gives the challenger's record for each pairing, in the order of the pairings.
+    ///
+    /// # Errors
+    /// If the warriors or the seed of a pairing do not fit the terms.
     fn play(
         &self,
         terms: &Terms,
@@ -29,25 +37,32 @@ pub trait Fighter: Send + Sync {
         on_record: OnRecord,
     ) -> Result<Vec<Record>, FightError>;
 
-    /// Bulk work that nobody watches.
+    /// [`Fighter::play`], for bulk work whose progress nobody watches.
+    ///
+    /// # Errors
+    /// If the warriors or the seed of a pairing do not fit the terms.
     fn play_all(&self, terms: &Terms, pairings: &[Pairing]) -> Result<Vec<Record>, FightError> {
         self.play(terms, pairings, Urgency::Bulk, &|_, _| {})
     }
 
-    /// The same, or `None` if it was given up.
+    /// [`Fighter::play_all`], but gives `None` if `should_continue` gave up the work. By default it is asked only once.
+    ///
+    /// # Errors
+    /// If the warriors or the seed of a pairing do not fit the terms.
     fn play_while(
         &self,
         terms: &Terms,
         pairings: &[Pairing],
         should_continue: ShouldContinue,
     ) -> Result<Option<Vec<Record>>, FightError> {
-        should_continue()
-            .then(|| self.play_all(terms, pairings))
-            .transpose()
+        if !should_continue() {
+            return Ok(None);
+        }
+        self.play_all(terms, pairings).map(Some)
     }
 }
 
-/// Plays on the current rayon pool.
+/// Plays pairings on the current rayon pool.
 pub struct LocalFighter;
 
 impl Fighter for LocalFighter {
@@ -58,12 +73,13 @@ impl Fighter for LocalFighter {
         _: Urgency,
         on_record: OnRecord,
     ) -> Result<Vec<Record>, FightError> {
-        let play = |(index, &pairing)| terms.play(pairing).inspect(|&cell| on_record(index, cell));
-        pairings
-            .par_iter()
-            .with_max_len(1)
+        one_task_each(pairings)
             .enumerate()
-            .map(play)
+            .map(|(index, &pairing)| {
+                let record = terms.play(pairing)?;
+                on_record(index, record);
+                Ok(record)
+            })
             .collect()
     }
 
@@ -73,7 +89,20 @@ impl Fighter for LocalFighter {
         pairings: &[Pairing],
         should_continue: ShouldContinue,
     ) -> Result<Option<Vec<Record>>, FightError> {
-        let play = |&pairing: &Pairing| should_continue().then(|| terms.play(pairing)).transpose();
-        pairings.par_iter().with_max_len(1).map(play).collect()
+        one_task_each(pairings)
+            .map(|&pairing| {
+                if !should_continue() {
+                    return Ok(None);
+                }
+                terms.play(pairing).map(Some)
+            })
+            .collect()
     }
+}
+
+/// Pairings differ greatly in how long they take, so no thread should claim several at once.
+fn one_task_each<'a>(
+    pairings: &'a [Pairing<'a>],
+) -> impl IndexedParallelIterator<Item = &'a Pairing<'a>> {
+    pairings.par_iter().with_max_len(1)
 }

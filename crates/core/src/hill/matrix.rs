@@ -1,200 +1,280 @@
-//! Every member's results against every other, and the distances between those rows.
+//! Every member's records against every other, and the distances between those rows.
 
 use ndarray::Array2;
 
+use super::distance::{Distance, Nearest, SquaredDistances};
+use super::ids::Seat;
 use super::record::Record;
-use super::rules::Distance;
 use super::triangle::Triangle;
 
-/// Members are numbered from the oldest. Distances are kept up to date, not taken anew, so a change costs the
-/// square of the number of members and not the cube.
+/// The results of a hill of duels. Members are numbered from the oldest.
+///
+/// Distances are kept up to date and not worked out anew, so a change costs the square of the number of members, and
+/// not the cube.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Matrix {
-    /// Each as the newer of the two saw it.
-    cells: Triangle<Record>,
-    /// The squares of distances 1 and 2, which are whole numbers.
-    gaps: Triangle<[u64; 2]>,
-    /// Each member's cells against the benchmark, if distances are taken against one.
-    profiles: Vec<Vec<Record>>,
-}
-
-fn add(gap: &mut [u64; 2], part: [u64; 2]) {
-    *gap = [gap[0] + part[0], gap[1] + part[1]];
+    /// The record of the newer member of each pair against the older.
+    records: Triangle<Record>,
+    squared_distances: Triangle<SquaredDistances>,
+    /// Each member's records against the benchmark. It is empty if the hill has no benchmark.
+    benchmark_rows: Vec<Vec<Record>>,
 }
 
 impl Matrix {
+    /// Gives the same as a [`Matrix::push`] of each row, but is many times quicker for a large hill.
+    pub fn of_rows(rows: impl Iterator<Item = Vec<Record>>) -> Self {
+        let mut matrix = Self::default();
+        for row in rows {
+            matrix.store_records(row);
+        }
+        matrix.measure_all_distances();
+        matrix
+    }
+
+    /// The number of members.
     pub fn len(&self) -> usize {
-        self.cells.len()
+        self.records.len()
     }
 
     pub fn record(&self, member: usize, opponent: usize) -> Record {
-        let cell = self.cells.get(member, opponent);
+        let record = self.records.get(member, opponent);
         if member < opponent {
-            cell.mirrored()
+            record.mirrored()
         } else {
-            cell
+            record
         }
     }
 
     pub fn squared_distance(&self, a: usize, b: usize, distance: Distance) -> u64 {
-        self.gaps.get(a, b)[distance.index()]
+        self.squared_distances.get(a, b).get(distance)
     }
 
-    /// Each member's results over its whole row.
-    pub fn totals(&self, with_self_fight: bool) -> Vec<Record> {
+    /// The sum of each member's records against all the others.
+    pub fn totals_against_others(&self) -> Vec<Record> {
         let mut totals = vec![Record::default(); self.len()];
-        for (newer, row) in self.cells.rows().iter().enumerate() {
-            totals[newer] = row[..newer + usize::from(with_self_fight)]
-                .iter()
-                .copied()
-                .sum();
-            totals[..newer]
-                .iter_mut()
-                .zip(row)
-                .for_each(|(total, cell)| *total = *total + cell.mirrored());
+        for (newer, row) in self.records.rows().iter().enumerate() {
+            let against_older = &row[..newer];
+            totals[newer] = against_older.iter().copied().sum();
+            for (total, record) in totals.iter_mut().zip(against_older) {
+                *total += record.mirrored();
+            }
         }
         totals
     }
 
-    /// Each member's score against these opponents, which are in rising order. Self-fights are left out.
+    /// Each member's score against these opponents, which must be in rising order. Self-fights are left out.
     pub fn scores_against(&self, opponents: &[usize]) -> Vec<u64> {
         let mut scores = vec![0; self.len()];
-        for (newer, row) in self.cells.rows().iter().enumerate() {
-            let older = opponents.partition_point(|&opponent| opponent < newer);
-            scores[newer] += opponents[..older]
+        for (newer, row) in self.records.rows().iter().enumerate() {
+            let older_count = opponents.partition_point(|&opponent| opponent < newer);
+            let (older_opponents, other_opponents) = opponents.split_at(older_count);
+            scores[newer] = older_opponents
                 .iter()
-                .map(|&opponent| row[opponent].score())
-                .sum::<u64>();
-            if opponents.get(older) == Some(&newer) {
-                scores[..newer]
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(score, cell)| *score += cell.mirrored().score());
+                .map(|&older| row[older].score())
+                .sum();
+            if other_opponents.first() == Some(&newer) {
+                for (score, record) in scores[..newer].iter_mut().zip(row) {
+                    *score += record.mirrored().score();
+                }
             }
         }
         scores
     }
 
-    /// For each member, the squared distance to its nearest and who that is. Of two equally near, the older.
-    pub fn nearest(&self, distance: Distance) -> Vec<Option<(u64, usize)>> {
-        let mut nearest = vec![(u64::MAX, usize::MAX); self.len()];
-        for (newer, row) in self.gaps.rows().iter().enumerate() {
-            for (older, gap) in row[..newer]
-                .iter()
-                .map(|gap| gap[distance.index()])
-                .enumerate()
-            {
-                nearest[newer] = nearest[newer].min((gap, older));
-                nearest[older] = nearest[older].min((gap, newer));
+    /// Each member's nearest, or `None` for a member that is alone. Of two that are equally near, it is the older.
+    pub fn nearest(&self, distance: Distance) -> Vec<Option<Nearest>> {
+        if self.len() == 1 {
+            return vec![None];
+        }
+        let nobody_yet = Nearest {
+            seat: Seat(0),
+            squared_distance: u64::MAX,
+        };
+        let mut nearest = vec![nobody_yet; self.len()];
+        // Each member meets the others from the oldest on, so the first of two equals is kept.
+        for (newer, row) in self.squared_distances.rows().iter().enumerate() {
+            for (older, squares) in row[..newer].iter().enumerate() {
+                let squared_distance = squares.get(distance);
+                keep_nearer(&mut nearest[newer], older, squared_distance);
+                keep_nearer(&mut nearest[older], newer, squared_distance);
             }
         }
-        nearest
-            .into_iter()
-            .map(|found| (found.1 != usize::MAX).then_some(found))
-            .collect()
+        nearest.into_iter().map(Some).collect()
     }
 
-    /// The same as pushing each row. It is many times quicker for a large hill, since the products of all the rows
-    /// with each other are one product of matrices. They are whole numbers, and small enough for `f64` to be exact.
-    pub fn of_rows(rows: impl Iterator<Item = Vec<Record>>) -> Self {
-        let mut matrix = Self::default();
-        for row in rows {
-            matrix.store(row);
-            matrix.gaps.push(vec![[0; 2]; matrix.len()]);
-        }
-        let (members, opponents) = (
-            matrix.len(),
-            matrix.profiles.first().map_or(matrix.len(), Vec::len),
-        );
-        // Wins, losses and ties, each with the distances that count it.
-        for (part, counts_in) in [[1, 1], [1, 1], [1, 0]].into_iter().enumerate() {
-            let counts = Array2::from_shape_fn((members, opponents), |(member, opponent)| {
-                let cell = matrix
-                    .profiles
-                    .get(member)
-                    .map_or_else(|| matrix.record(member, opponent), |row| row[opponent]);
-                f64::from(<[u32; 3]>::from(cell)[part])
-            });
-            let products = counts.dot(&counts.t());
-            for (newer, row) in matrix.gaps.rows_mut().enumerate() {
-                for (older, gap) in row.iter_mut().enumerate() {
-                    let square = products[(newer, newer)] + products[(older, older)]
-                        - 2.0 * products[(newer, older)];
-                    add(gap, counts_in.map(|times| times * square as u64));
-                }
-            }
-        }
-        matrix
-    }
-
-    /// Adds a member, given its cells against the benchmark if there is one, all the others, and last itself.
+    /// Adds a member, given its records against the benchmark, then against all the members, and last against itself.
     pub fn push(&mut self, row: Vec<Record>) {
         let newcomer = self.len();
-        self.store(row);
-        if self.profiles.is_empty() {
-            self.measure_against_hill(newcomer)
+        self.store_records(row);
+        let distances = if self.has_benchmark() {
+            self.distances_by_benchmark(newcomer)
         } else {
-            self.measure_against_benchmark(newcomer)
-        }
-    }
-
-    fn store(&mut self, mut row: Vec<Record>) {
-        let newcomer = self.len();
-        let profile: Vec<Record> = row.drain(..row.len() - newcomer - 1).collect();
-        self.profiles
-            .extend((!profile.is_empty()).then_some(profile));
-        row[newcomer] = row[newcomer].evened();
-        self.cells.push(row);
-    }
-
-    fn measure_against_benchmark(&mut self, newcomer: usize) {
-        let mut gaps = vec![[0; 2]; self.len()];
-        for (gap, other) in gaps.iter_mut().zip(&self.profiles) {
-            self.profiles[newcomer]
-                .iter()
-                .zip(other)
-                .for_each(|(own, &other)| add(gap, own.gap(other)));
-        }
-        self.gaps.push(gaps);
-    }
-
-    fn measure_against_hill(&mut self, newcomer: usize) {
-        self.count_column(newcomer, add);
-        let row = &self.cells.rows()[newcomer];
-        let mut gaps = vec![[0; 2]; newcomer + 1];
-        for (newer, cells) in self.cells.rows().iter().enumerate() {
-            for (older, cell) in cells[..newer].iter().enumerate() {
-                add(&mut gaps[older], cell.mirrored().gap(row[newer]));
-            }
-            cells
-                .iter()
-                .zip(row)
-                .for_each(|(cell, &own)| add(&mut gaps[newer], cell.gap(own)));
-        }
-        self.gaps.push(gaps);
+            self.change_distances_by_opponent(newcomer, |squares, part| *squares += part);
+            self.distances_by_members(newcomer)
+        };
+        self.squared_distances.push(distances);
     }
 
     pub fn remove(&mut self, member: usize) {
-        if self.profiles.is_empty() {
-            self.count_column(member, |gap, part| {
-                *gap = [gap[0] - part[0], gap[1] - part[1]]
-            });
+        if self.has_benchmark() {
+            self.benchmark_rows.remove(member);
         } else {
-            self.profiles.remove(member);
+            self.change_distances_by_opponent(member, |squares, part| *squares -= part);
         }
-        self.cells.remove(member);
-        self.gaps.remove(member);
+        self.records.remove(member);
+        self.squared_distances.remove(member);
     }
 
-    /// Applies to each known gap the part of it that comes from results against `opponent`.
-    fn count_column(&mut self, opponent: usize, apply: impl Fn(&mut [u64; 2], [u64; 2])) {
+    fn has_benchmark(&self) -> bool {
+        !self.benchmark_rows.is_empty()
+    }
+
+    /// The first half of [`Matrix::push`], which leaves the distances behind.
+    fn store_records(&mut self, mut row: Vec<Record>) {
+        let newcomer = self.len();
+        let benchmark_size = row.len() - newcomer - 1;
+        if benchmark_size > 0 {
+            self.benchmark_rows
+                .push(row.drain(..benchmark_size).collect());
+        }
+        row[newcomer] = row[newcomer].evened();
+        self.records.push(row);
+    }
+
+    /// The distances from the newest member to each member, by their records against the benchmark.
+    fn distances_by_benchmark(&self, newcomer: usize) -> Vec<SquaredDistances> {
+        let newcomer_row = &self.benchmark_rows[newcomer];
+        let mut distances = vec![SquaredDistances::default(); self.len()];
+        for (squares, other_row) in distances.iter_mut().zip(&self.benchmark_rows) {
+            for (&own, &other) in newcomer_row.iter().zip(other_row) {
+                *squares += SquaredDistances::between(own, other);
+            }
+        }
+        distances
+    }
+
+    /// The distances from the newest member to each member, by their records against all the members.
+    fn distances_by_members(&self, newcomer: usize) -> Vec<SquaredDistances> {
+        let newcomer_row = &self.records.rows()[newcomer];
+        let mut distances = vec![SquaredDistances::default(); self.len()];
+        // The triangle is read in the order in which it is stored, and each record counts for both its members.
+        for (newer, row) in self.records.rows().iter().enumerate() {
+            for (older, record) in row[..newer].iter().enumerate() {
+                distances[older] +=
+                    SquaredDistances::between(record.mirrored(), newcomer_row[newer]);
+            }
+            for (&record, &own) in row.iter().zip(newcomer_row) {
+                distances[newer] += SquaredDistances::between(record, own);
+            }
+        }
+        distances
+    }
+
+    /// Calls `change` with each known distance, and with the part of it that comes from records against `opponent`.
+    fn change_distances_by_opponent(
+        &mut self,
+        opponent: usize,
+        change: impl Fn(&mut SquaredDistances, SquaredDistances),
+    ) {
         let column: Vec<Record> = (0..self.len())
             .map(|member| self.record(member, opponent))
             .collect();
-        for (row, &own) in self.gaps.rows_mut().zip(&column) {
-            row.iter_mut()
-                .zip(&column)
-                .for_each(|(gap, &other)| apply(gap, own.gap(other)));
+        for (row, &own) in self.squared_distances.rows_mut().zip(&column) {
+            for (squares, &other) in row.iter_mut().zip(&column) {
+                change(squares, SquaredDistances::between(own, other));
+            }
         }
+    }
+
+    /// Works out every distance, in a matrix that has records but no distances yet.
+    fn measure_all_distances(&mut self) {
+        for member in 0..self.len() {
+            self.squared_distances
+                .push(vec![SquaredDistances::default(); member + 1]);
+        }
+        let count_in_both = |square| SquaredDistances {
+            one: square,
+            two: square,
+        };
+        let count_in_distance_1 = |square| SquaredDistances {
+            one: square,
+            two: 0,
+        };
+        self.add_squared_differences(|record| record.wins, count_in_both);
+        self.add_squared_differences(|record| record.losses, count_in_both);
+        self.add_squared_differences(|record| record.ties, count_in_distance_1);
+    }
+
+    /// Adds to every distance the part that comes from one field of the records, such as the wins.
+    ///
+    /// For two rows, |a - b|² is a·a + b·b - 2 a·b, and one product of matrices gives all of those dot products. They
+    /// are whole numbers, and small enough for an `f64` to be exact.
+    fn add_squared_differences(
+        &mut self,
+        field: impl Fn(Record) -> u32,
+        to_part: impl Fn(u64) -> SquaredDistances,
+    ) {
+        let opponents = self.benchmark_rows.first().map_or(self.len(), Vec::len);
+        let rows = Array2::from_shape_fn((self.len(), opponents), |(member, opponent)| {
+            f64::from(field(self.measured_record(member, opponent)))
+        });
+        let products = rows.dot(&rows.t());
+        for (newer, row) in self.squared_distances.rows_mut().enumerate() {
+            for (older, squares) in row.iter_mut().enumerate() {
+                let square = products[(newer, newer)] + products[(older, older)]
+                    - 2.0 * products[(newer, older)];
+                *squares += to_part(square as u64);
+            }
+        }
+    }
+
+    /// A record that distances are taken from. The opponent is in the benchmark if there is one, and else a member.
+    fn measured_record(&self, member: usize, opponent: usize) -> Record {
+        match self.benchmark_rows.get(member) {
+            Some(row) => row[opponent],
+            None => self.record(member, opponent),
+        }
+    }
+}
+
+fn keep_nearer(nearest: &mut Nearest, member: usize, squared_distance: u64) {
+    if squared_distance < nearest.squared_distance {
+        *nearest = Nearest {
+            seat: Seat(member),
+            squared_distance,
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WIN: Record = Record::new(2, 0, 0);
+    const LOSS: Record = Record::new(0, 2, 0);
+    const TIE: Record = Record::new(0, 0, 2);
+
+    #[test]
+    fn of_two_equally_near_members_the_older_is_the_nearest() {
+        let rows = [vec![TIE], vec![TIE, TIE], vec![TIE, TIE, TIE]];
+        let nearest = Matrix::of_rows(rows.into_iter()).nearest(Distance::One);
+        let seats: Vec<Seat> = nearest
+            .iter()
+            .map(|nearest| nearest.unwrap().seat)
+            .collect();
+        assert_eq!(seats, [Seat(1), Seat(0), Seat(0)]);
+    }
+
+    #[test]
+    fn with_a_benchmark_only_the_records_against_it_make_the_distance() {
+        // The first record of each row is against the benchmark.
+        let rows = [vec![WIN, TIE], vec![TIE, LOSS, TIE]];
+        let mut matrix = Matrix::default();
+        for row in rows.clone() {
+            matrix.push(row);
+        }
+        assert_eq!(matrix.squared_distance(0, 1, Distance::One), 8);
+        assert_eq!(matrix.squared_distance(0, 1, Distance::Two), 4);
+        assert_eq!(Matrix::of_rows(rows.into_iter()), matrix);
     }
 }

@@ -7,13 +7,21 @@ use super::record::Record;
 use crate::mars::FightError;
 use crate::redcode::{Code, ScoreFormula};
 
+/// How one warrior did in a melee.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MeleeScore {
+    /// Its wins, losses and ties over all the rounds.
     pub total: Record,
+    /// What the hill's formula gives for the rounds that it survived.
     pub points: u64,
 }
 
-/// `formula` is one that `Rules::check` has passed.
+/// Plays a melee on the current rayon pool, and gives each warrior's score. A warrior that is alone plays no rounds.
+///
+/// `formula` should have passed [`Rules::check`](super::Rules::check). If it cannot be worked out, nobody gets points.
+///
+/// # Errors
+/// If the warriors, the settings and the seed do not fit each other.
 pub fn play_melee(
     terms: &Terms,
     formula: &ScoreFormula,
@@ -26,10 +34,9 @@ pub fn play_melee(
     }
     let tally = terms.melee(warriors, seed)?.play();
     let points = formula.points(count).unwrap_or_default();
-    Ok((0..count)
-        .map(|warrior| MeleeScore {
-            total: Record::of(&tally, warrior),
-            points: tally.score(warrior, &points) as u64,
-        })
-        .collect())
+    let scores = (0..count).map(|warrior| MeleeScore {
+        total: Record::of(&tally, warrior),
+        points: tally.score(warrior, &points) as u64,
+    });
+    Ok(scores.collect())
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::distance::Distance;
 use super::entrant::{Entrant, Member, WarriorRef};
 use super::fighter::{Fighter, OnRecord, Urgency};
 use super::ids::{Opponent, Seat};
@@ -11,7 +12,7 @@ use super::matrix::Matrix;
 use super::melee::{MeleeScore, play_melee};
 use super::pairing::Pairing;
 use super::record::Record;
-use super::rules::{Distance, Rule, Rules};
+use super::rules::{Rule, Rules};
 use super::standings::{Figures, Standings};
 use super::verdict::{Departure, Reason};
 use crate::mars::FightError;

@@ -22,6 +22,7 @@
 //! ```
 
 mod challenge;
+mod distance;
 mod entrant;
 mod fighter;
 mod ids;
@@ -38,6 +39,7 @@ mod standings;
 mod triangle;
 mod verdict;
 
+pub use distance::{Distance, Nearest, NoSuchDistance};
 pub use entrant::{Entrant, Member, WarriorRef};
 pub use fighter::{Fighter, LocalFighter, OnRecord, ShouldContinue, Urgency};
 pub use ids::{AuthorId, Opponent, Rank, Seat, WarriorNumber};
@@ -47,6 +49,6 @@ pub use names::{is_same_author, is_spelt_alike, name_key, name_shape};
 pub use pairing::{Pairing, PairingFight, PairingRound, Schedule, Side, Terms, seed_from};
 pub use presets::{NoSuchPreset, PRESETS, Preset};
 pub use record::Record;
-pub use rules::{Distance, Rule, Rules, RulesError};
-pub use standings::{Figures, Nearest, Standings};
+pub use rules::{NoSuchRule, Rule, Rules, RulesError};
+pub use standings::{Figures, Standings};
 pub use verdict::{Departure, Neighbour, Reason, Verdict};

@@ -1,16 +1,21 @@
 //! What makes one hill differ from another.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
+use super::distance::Distance;
 use super::pairing::{MAX_FIGHTS, Schedule, Side, Terms};
 use crate::redcode::{
     Assembly, Code, Diagnostics, FormulaError, MAX_WARRIORS, ScoreFormula, Settings, SettingsError,
     Source, Target, assemble,
 };
 
-const MAX_ROUNDS: usize = 100_000;
-const MAX_SLOTS: usize = 10_000;
+const MAX_ROUNDS: u64 = 100_000;
+const MAX_SLOTS: u64 = 10_000;
+/// A melee has to hold the challenger too.
+const MAX_MELEE_SLOTS: usize = MAX_WARRIORS - 1;
 
+/// Who is pushed off a full hill. It is written and stored in kebab case, as in `closest-pair`.
 #[derive(
     Clone,
     Copy,
@@ -22,58 +27,10 @@ const MAX_SLOTS: usize = 10_000;
     Deserialize,
     strum::Display,
     strum::EnumString,
-)]
-#[serde(try_from = "u8", into = "u8")]
-pub enum Distance {
-    /// Over wins, losses and ties.
-    #[strum(to_string = "1")]
-    One,
-    /// Over wins and losses, which puts all ties midway between all wins and all losses.
-    #[strum(to_string = "2")]
-    Two,
-}
-
-impl Distance {
-    pub const BOTH: [Self; 2] = [Self::One, Self::Two];
-
-    pub(super) fn index(self) -> usize {
-        self as usize
-    }
-}
-
-impl TryFrom<u8> for Distance {
-    type Error = &'static str;
-
-    fn try_from(number: u8) -> Result<Self, Self::Error> {
-        number
-            .to_string()
-            .parse()
-            .map_err(|_| "the distance is 1 or 2")
-    }
-}
-
-impl From<Distance> for u8 {
-    fn from(distance: Distance) -> u8 {
-        distance as u8 + 1
-    }
-}
-
-/// Who is pushed off a full hill.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
+    VariantArray,
 )]
 #[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", parse_err_ty = NoSuchRule, parse_err_fn = NoSuchRule::new)]
 pub enum Rule {
     /// The lowest score.
     Score,
@@ -85,36 +42,78 @@ pub enum Rule {
     Discriminant,
 }
 
+/// A text is not the name of a [`Rule`]. The message lists those that there are.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is no rule; they are: {names}", names = rule_names())]
+pub struct NoSuchRule(String);
+
+impl NoSuchRule {
+    fn new(name: &str) -> Self {
+        Self(name.to_owned())
+    }
+}
+
+fn rule_names() -> String {
+    let names: Vec<String> = Rule::VARIANTS.iter().map(Rule::to_string).collect();
+    names.join(", ")
+}
+
+/// How a hill fights, scores and pushes off. Start from a [`Preset`](super::Preset), and [check](Rules::check) any change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
+    /// The settings, and the fights that two warriors play.
     pub terms: Terms,
     /// If set, all the warriors fight in one core at once, and earn points by this formula.
     pub melee: Option<ScoreFormula>,
-    /// `None` for an unlimited hill.
+    /// The most members that the hill keeps, or `None` for an unlimited hill.
     pub slots: Option<usize>,
+    /// Who is pushed off when there is a member too many.
     pub rule: Rule,
+    /// The distance that the rule goes by.
     pub distance: Distance,
+    /// Whether a warrior's fight against itself counts towards its score, as it does in Astolfi's article.
     pub score_self_fight: bool,
-    /// A warrior retires at this age.
+    /// A warrior retires when it has survived so many successful challenges.
     pub max_age: Option<u64>,
+    /// The most members that one author may have.
     pub max_per_author: Option<usize>,
-    /// If there are any, distances are taken from results against these and not against the members.
+    /// If there are any warriors here, distances are taken from results against them, and not against the members.
     pub benchmark: Vec<Code>,
 }
 
+/// Why a hill cannot be run under some [`Rules`].
 #[derive(Debug, thiserror::Error)]
 pub enum RulesError {
+    /// The settings contradict each other, or leave no room for the warriors of a fight.
     #[error(transparent)]
     Settings(#[from] SettingsError),
+    /// The melee's formula cannot be worked out for some number of warriors and survivors.
     #[error("the melee's formula of W and S fails")]
     Formula(#[from] FormulaError),
-    #[error("{0} must be from 1 to {1}")]
-    Range(&'static str, usize),
-    #[error("a melee hill {0}")]
-    Melee(&'static str),
+    /// A number is 0, or too large.
+    #[error("{name} must be from 1 to {max}")]
+    Range {
+        /// Which number it is, such as `slots`.
+        name: &'static str,
+        /// The most that it may be.
+        max: u64,
+    },
+    /// A melee's members and its challenger are more warriors than one fight takes.
+    #[error("a melee hill has at most {MAX_MELEE_SLOTS} slots")]
+    MeleeTooLarge,
+    /// A melee hill is unlimited, or has a rule or a benchmark that needs the results of duels.
+    #[error("a melee hill has slots, the rule `score` and no benchmark")]
+    MeleeNeedsDuels,
+    /// A melee hill has a schedule other than one seeded fight.
+    #[error("a melee hill plays one seeded fight, so set `rounds`")]
+    MeleeSchedule,
+    /// The melee's formula can give points that are negative or too large.
+    #[error("a melee hill needs a formula whose points are not negative, and fit in 32 bits")]
+    MeleePoints,
 }
 
 impl Rules {
+    /// The settings of each fight.
     pub fn settings(&self) -> &Settings {
         &self.terms.settings
     }
@@ -129,90 +128,91 @@ impl Rules {
         self.rule == Rule::Discriminant && self.distance == distance && self.slots.is_some()
     }
 
-    /// The warriors in a fight, when the hill is full.
-    fn warriors(&self) -> usize {
-        self.melee
-            .as_ref()
-            .and(self.slots)
-            .map_or(2, |slots| slots + 1)
+    /// The number of warriors in one fight, when the hill is full.
+    fn warriors_per_fight(&self) -> usize {
+        match self.slots {
+            Some(slots) if self.is_melee() => slots + 1,
+            _ => 2,
+        }
     }
 
+    /// Checks that a hill can be run under these rules.
+    ///
+    /// # Errors
+    /// The first fault that is found.
     pub fn check(&self) -> Result<(), RulesError> {
-        let ranges = [
-            ("rounds", self.terms.rounds as usize, MAX_ROUNDS),
-            ("fights", self.terms.fights as usize, MAX_FIGHTS as usize),
-            (
-                "rounds times fights",
-                self.terms.rounds as usize * self.terms.fights as usize,
-                MAX_ROUNDS,
-            ),
-            ("slots", self.slots.unwrap_or(1), MAX_SLOTS),
-            (
-                "max_age",
-                self.max_age.unwrap_or(1) as usize,
-                u32::MAX as usize,
-            ),
-            (
-                "max_per_author",
-                self.max_per_author.unwrap_or(1),
-                MAX_SLOTS,
-            ),
-        ];
-        if let Some((name, _, most)) = ranges
-            .into_iter()
-            .find(|&(_, value, most)| !(1..=most).contains(&value))
-        {
-            return Err(RulesError::Range(name, most));
+        self.check_ranges()?;
+        if self.warriors_per_fight() > MAX_WARRIORS {
+            return Err(RulesError::MeleeTooLarge);
         }
-        if self.warriors() > MAX_WARRIORS {
-            return Err(RulesError::Melee("has at most 35 slots"));
+        self.settings().check(self.warriors_per_fight())?;
+        if let Some(formula) = &self.melee {
+            self.check_melee(formula)?;
         }
-        self.settings().check(self.warriors())?;
-        let Some(formula) = &self.melee else {
-            return Ok(());
-        };
+        Ok(())
+    }
+
+    fn check_ranges(&self) -> Result<(), RulesError> {
+        let rounds = u64::from(self.terms.rounds);
+        let fights = u64::from(self.terms.fights);
+        check_range("rounds", rounds, MAX_ROUNDS)?;
+        check_range("fights", fights, MAX_FIGHTS.into())?;
+        check_range("rounds times fights", rounds * fights, MAX_ROUNDS)?;
+        if let Some(slots) = self.slots {
+            check_range("slots", slots as u64, MAX_SLOTS)?;
+        }
+        if let Some(max_age) = self.max_age {
+            check_range("max_age", max_age, u32::MAX.into())?;
+        }
+        if let Some(max_per_author) = self.max_per_author {
+            check_range("max_per_author", max_per_author as u64, MAX_SLOTS)?;
+        }
+        Ok(())
+    }
+
+    fn check_melee(&self, formula: &ScoreFormula) -> Result<(), RulesError> {
         if self.slots.is_none() || self.rule != Rule::Score || !self.benchmark.is_empty() {
-            return Err(RulesError::Melee(
-                "has slots, the rule `score` and no benchmark",
-            ));
+            return Err(RulesError::MeleeNeedsDuels);
         }
         if self.terms.schedule != Schedule::Seeded || self.terms.fights != 1 {
-            return Err(RulesError::Melee("plays one seeded fight, so set `rounds`"));
+            return Err(RulesError::MeleeSchedule);
         }
-        for warriors in 2..=self.warriors() {
-            if formula
-                .points(warriors)?
-                .into_iter()
-                .any(|points| u32::try_from(points).is_err())
-            {
-                return Err(RulesError::Melee(
-                    "needs a formula whose points are not negative, and fit in 32 bits",
-                ));
+        // A hill that is not yet full plays smaller melees.
+        for warriors in 2..=self.warriors_per_fight() {
+            for points in formula.points(warriors)? {
+                if u32::try_from(points).is_err() {
+                    return Err(RulesError::MeleePoints);
+                }
             }
         }
         Ok(())
     }
 
-    /// The options with which pMARS plays each fight of a challenger that has this seed.
+    /// The arguments with which pMARS plays each fight of a challenger that has this seed. Words such as `CHALLENGER`
+    /// stand for the files.
     pub fn pmars_options(&self, seed: u32) -> Vec<String> {
         let mut commands = Vec::new();
         for fight in 0..self.terms.fights_per_pairing() {
             let options = self.terms.pmars_options(fight, seed);
-            commands.push(match (&self.melee, self.terms.first_in_fight(fight)) {
+            let command = match (&self.melee, self.terms.first_in_fight(fight)) {
                 (Some(formula), _) => {
                     format!("{options} -= '{formula}' OLDEST ... NEWEST CHALLENGER")
                 }
                 (None, Side::Challenger) => format!("{options} CHALLENGER OPPONENT"),
                 (None, Side::Opponent) => format!("{options} OPPONENT CHALLENGER"),
-            });
+            };
+            commands.push(command);
         }
         commands
     }
 
-    /// Assembles a warrior for this hill, without its passwords. Unlike pMARS, a hill refuses one with no instructions.
+    /// Assembles a warrior for this hill, without its passwords.
+    ///
+    /// # Errors
+    /// If the source does not assemble. Unlike pMARS, a hill also refuses a source with no instructions.
     pub fn assemble(&self, source: &Source) -> Result<Assembly, Diagnostics> {
         let target = Target {
-            warriors: self.warriors(),
+            warriors: self.warriors_per_fight(),
             ..Target::duel(*self.settings(), self.terms.rounds_per_fight())
         };
         let assembly = assemble(&source.without_passwords(), &target)?;
@@ -221,5 +221,33 @@ impl Rules {
             return Err(Diagnostics::general("There are no instructions", help));
         }
         Ok(assembly)
+    }
+}
+
+fn check_range(name: &'static str, value: u64, max: u64) -> Result<(), RulesError> {
+    if !(1..=max).contains(&value) {
+        return Err(RulesError::Range { name, max });
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_is_read_as_it_is_written() {
+        for &rule in Rule::VARIANTS {
+            assert_eq!(rule.to_string().parse(), Ok(rule));
+        }
+    }
+
+    #[test]
+    fn the_error_for_an_unknown_rule_lists_the_rules() {
+        let error = "oldest".parse::<Rule>().unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "`oldest` is no rule; they are: score, nearest, closest-pair, discriminant"
+        );
     }
 }

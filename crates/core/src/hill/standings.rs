@@ -2,27 +2,13 @@
 
 use std::cmp::Reverse;
 
+use super::distance::{Distance, Nearest};
 use super::ids::{Rank, Seat};
 use super::matrix::Matrix;
 use super::melee::MeleeScore;
 use super::record::Record;
 use super::recursive::recursive_scores;
-use super::rules::{Distance, Rule, Rules};
-
-/// The member whose results are most like those of another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Nearest {
-    /// Which member it is.
-    pub seat: Seat,
-    squared_distance: u64,
-}
-
-impl Nearest {
-    /// How far away it is.
-    pub fn distance(self) -> f64 {
-        (self.squared_distance as f64).sqrt()
-    }
-}
+use super::rules::{Rule, Rules};
 
 /// How one member stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +21,8 @@ pub struct Figures {
     pub score: u64,
     /// On an unlimited hill: a score for each 100 rounds that weighs the better opponents more.
     pub recursive: Option<f64>,
-    nearest: [Option<Nearest>; 2],
+    nearest_by_1: Option<Nearest>,
+    nearest_by_2: Option<Nearest>,
 }
 
 impl Figures {
@@ -44,9 +31,12 @@ impl Figures {
         self.total.percent(self.score)
     }
 
-    /// `None` for a member that is alone, and on a melee hill.
+    /// The member most like it. That is `None` for a member that is alone, and on a melee hill.
     pub fn nearest(&self, distance: Distance) -> Option<Nearest> {
-        self.nearest[distance.index()]
+        match distance {
+            Distance::One => self.nearest_by_1,
+            Distance::Two => self.nearest_by_2,
+        }
     }
 
     /// Its score times the distance to its nearest.
@@ -59,7 +49,7 @@ impl Figures {
             .map_or(0, |nearest| nearest.squared_distance)
     }
 
-    /// It sorts as the discriminant does, and is free of rounding.
+    /// The square sorts as the discriminant does, and is free of rounding.
     fn squared_discriminant(&self, distance: Distance) -> u128 {
         u128::from(self.score).pow(2) * u128::from(self.squared_distance(distance))
     }
@@ -75,17 +65,19 @@ pub struct Standings {
 
 impl Standings {
     pub(super) fn of_duels(matrix: &Matrix, rules: &Rules) -> Self {
-        let totals = matrix.totals(rules.score_self_fight);
+        let mut totals = matrix.totals_against_others();
+        if rules.score_self_fight {
+            for (member, total) in totals.iter_mut().enumerate() {
+                *total += matrix.record(member, member);
+            }
+        }
         let scores: Vec<u64> = totals.iter().map(|total| total.score()).collect();
         let mut standings = Self::of_scores(&totals, &scores);
-        for distance in Distance::BOTH {
-            for (figures, nearest) in standings.figures.iter_mut().zip(matrix.nearest(distance)) {
-                figures.nearest[distance.index()] =
-                    nearest.map(|(squared_distance, index)| Nearest {
-                        seat: Seat(index),
-                        squared_distance,
-                    });
-            }
+        let nearest_by_1 = matrix.nearest(Distance::One);
+        let nearest_by_2 = matrix.nearest(Distance::Two);
+        for (member, figures) in standings.figures.iter_mut().enumerate() {
+            figures.nearest_by_1 = nearest_by_1[member];
+            figures.nearest_by_2 = nearest_by_2[member];
         }
         if rules.slots.is_none() {
             let recursive = recursive_scores(matrix, rules.terms.rounds_per_pairing());
@@ -115,7 +107,8 @@ impl Standings {
                 total: totals[index],
                 score: scores[index],
                 recursive: None,
-                nearest: [None; 2],
+                nearest_by_1: None,
+                nearest_by_2: None,
             })
             .collect();
         Self { figures, ranking }

@@ -1,5 +1,6 @@
 //! The lower half of a square table, diagonal included: all that a table of pairs needs to hold.
 
+/// A value for each pair of indices, in either order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Triangle<T>(Vec<Vec<T>>);
 
@@ -21,6 +22,7 @@ impl<T: Copy> Triangle<T> {
         self.0[a.max(b)][a.min(b)]
     }
 
+    /// Adds a row, which must be one entry longer than the last.
     pub fn push(&mut self, row: Vec<T>) {
         assert_eq!(row.len(), self.len() + 1);
         self.0.push(row);
