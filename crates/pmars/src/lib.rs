@@ -1,71 +1,84 @@
-//! `corehill mars`: a drop-in for pMARS.
+//! A drop-in for pMARS 0.9.5, with the same options, output and exit statuses.
+//!
+//! This is the whole of both the `pmars` program and the `corehill mars` command:
+//!
+//! ```no_run
+//! let status = corehill_pmars::run(corehill_pmars::arguments().skip(1));
+//! ```
+//!
+//! To fight warriors from your own code, use [`corehill_core`].
 
-mod arguments;
-mod commands;
+#![warn(missing_docs, clippy::missing_errors_doc, clippy::missing_panics_doc)]
+
+mod command_line;
 mod debugger;
+mod diagnostics;
+mod load;
 mod options;
 mod report;
 mod session;
+mod shorthands;
 pub mod terminal;
 mod threads;
+mod trace;
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
-use options::{Options, is_on};
-use session::{Session, TraceFormat};
+use corehill_core::mars::Fight;
 
-use corehill_core::mars::{Fight, Tally};
-use corehill_core::redcode::{Listing, Source, Target, Warrior, assemble};
-use terminal::{print, print_error, read_source};
+pub use command_line::arguments;
+use load::{LoadError, load_warriors};
+use options::{Options, is_on};
+use report::Report;
+use session::Session;
+use terminal::{print, print_error};
 pub use threads::start_threads;
 
-/// Why a run stops early. Each has pMARS's exit status.
-enum Stop {
-    Usage(anyhow::Error),
-    Assembly(String),
-    Quit,
-}
+// pMARS's exit statuses.
+const BAD_USAGE: u8 = 2;
+const BAD_WARRIOR: u8 = 3;
+const USER_QUIT: u8 = 4;
 
-impl<E: Into<anyhow::Error>> From<E> for Stop {
-    fn from(error: E) -> Self {
-        Self::Usage(error.into())
-    }
-}
-
-/// `arguments` are those after the name of the command.
+/// Does what pMARS does with these arguments, which are those after the name of the command.
+///
+/// The status is 0, or 2 for a bad command line, 3 for a warrior that is missing or does not assemble, and 4 after
+/// `quit` in the debugger. For `--help`, `--version` and an option that cannot be parsed, the process exits at once.
 pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
-    let (status, text) = match fight(arguments) {
-        Ok(()) => (0, String::new()),
-        Err(Stop::Usage(error)) => (2, format!("error: {error:#}\n")),
-        Err(Stop::Assembly(text)) => (3, text),
-        Err(Stop::Quit) => (4, String::new()),
-    };
-    print_error(&text);
-    ExitCode::from(status)
+    let outcome = command_line::parse(arguments).and_then(|options| run_with(&options));
+    outcome.unwrap_or_else(|error| {
+        print_error(&format!("error: {error:#}\n"));
+        ExitCode::from(BAD_USAGE)
+    })
 }
 
-fn fight(arguments: impl Iterator<Item = OsString>) -> Result<(), Stop> {
-    let options = Options::parse_from(
-        std::iter::once("corehill mars".into()).chain(arguments::expand(arguments, &mut 0)?),
-    );
-    let (settings, rounds, placement) =
-        (options.settings(), options.rounds(), options.placement()?);
+/// An error is a fault in the options. Any other failure has been reported, and is in the status.
+fn run_with(options: &Options) -> anyhow::Result<ExitCode> {
+    let placement = options.placement()?;
     let points = options.score_formula.points(options.files.len())?;
-    let warriors = load(&options)?;
+    let warriors = match load_warriors(options) {
+        Ok(warriors) => warriors,
+        Err(LoadError(message)) => {
+            print_error(&message);
+            return Ok(ExitCode::from(BAD_WARRIOR));
+        }
+    };
+    let rounds = options.rounds();
     if rounds == 0 || is_on(options.assemble_only) {
-        return Ok(());
+        return Ok(ExitCode::SUCCESS);
     }
-    let fight = Fight::new(settings, &warriors, rounds, placement)?;
-    let report = |tally: &Tally| match is_on(options.koth) {
-        true => report::koth(tally, &points),
-        false => report::plain(tally, &points, &warriors, is_on(options.sort)),
+    let fight = Fight::new(options.settings(), &warriors, rounds, placement)?;
+    let report = Report {
+        format: options.report_format(),
+        warriors: &warriors,
+        points: &points,
     };
     let tally = if is_on(options.debug) {
-        debugger::debug(Session::new(&fight, options.trace), &warriors, &report)
-            .ok_or(Stop::Quit)?
+        let session = Session::new(&fight, options.trace);
+        match debugger::debug(session, &warriors, &report) {
+            Some(tally) => tally,
+            None => return Ok(ExitCode::from(USER_QUIT)),
+        }
     } else if options.trace.is_some() {
         Session::new(&fight, options.trace).finish()
     } else {
@@ -74,64 +87,10 @@ fn fight(arguments: impl Iterator<Item = OsString>) -> Result<(), Stop> {
         }
         fight.play()
     };
-    if is_json(&options) {
-        print_error(&report(&tally))
+    if options.prints_json() {
+        print_error(&report.render(&tally));
     } else {
-        print(&report(&tally))
+        print(&report.render(&tally));
     }
-    Ok(())
-}
-
-/// Whether standard output is to hold JSON lines, and so nothing else.
-fn is_json(options: &Options) -> bool {
-    matches!(options.trace, Some(TraceFormat::Json))
-}
-
-/// Assembles and lists the warriors in turn, up to the first that fails.
-fn load(options: &Options) -> Result<Vec<Warrior>, Stop> {
-    let settings = options.settings();
-    let mut piped = None;
-    let mut warriors = Vec::new();
-    for file in &options.files {
-        let unreadable = |error| {
-            Stop::Assembly(format!(
-                "Error:\n        Unable to open file '{}': {error}\n",
-                file.display()
-            ))
-        };
-        let source = read(file, &mut piped)
-            .map_err(unreadable)?
-            .without_passwords();
-        let target = Target {
-            settings,
-            warriors: options.files.len(),
-            rounds: options.rounds(),
-            is_first: warriors.is_empty(),
-        };
-        let assembly = assemble(&source, &target)
-            .map_err(|errors| Stop::Assembly(report::diagnostics(&errors, &source)))?;
-        print_error(&report::diagnostics(&assembly.warnings, &source));
-        if !is_on(options.brief) && !is_json(options) {
-            let list = if is_on(options.assemble_only) {
-                Listing::load_file
-            } else {
-                Listing::program
-            };
-            print(&list(Listing(&settings), &assembly.warrior));
-        }
-        warriors.push(assembly.warrior);
-    }
-    Ok(warriors)
-}
-
-/// `piped` holds the warriors on standard input that no `-` has taken yet.
-fn read(file: &Path, piped: &mut Option<std::vec::IntoIter<Source>>) -> std::io::Result<Source> {
-    if file != "-" {
-        return read_source(file);
-    }
-    let piped = match piped {
-        Some(piped) => piped,
-        None => piped.insert(read_source(file)?.warriors().into_iter()),
-    };
-    Ok(piped.next().unwrap_or_default())
+    Ok(ExitCode::SUCCESS)
 }

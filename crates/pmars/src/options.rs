@@ -4,25 +4,30 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::bail;
+use anyhow::ensure;
 use clap::ArgAction::Count;
-use sha2::{Digest, Sha256};
-
 use corehill_core::mars::{Placement, Seed, every_placement};
 use corehill_core::redcode::{Dialect, ScoreFormula, Settings};
+use sha2::{Digest, Sha256};
 
-/// A switch that each mention turns on or off, as in pMARS.
+use crate::report::ReportFormat;
+use crate::trace::TraceFormat;
+
+/// How often a switch was given. Read it with [`is_on`].
 type Toggle = u8;
+
+/// As in pMARS, each mention of a switch turns it on or off, so `-b -b` is off.
+pub fn is_on(toggle: Toggle) -> bool {
+    toggle % 2 == 1
+}
 
 /// Fight warriors, as pMARS does
 #[derive(clap::Parser)]
 #[command(
-    name = "corehill mars",
+    name = "pmars",
     version,
     disable_version_flag = true,
-    args_override_self = true
-)]
-#[command(
+    args_override_self = true,
     after_help = "-@ FILE reads more options and file names from FILE, where `;` starts a comment."
 )]
 pub struct Options {
@@ -30,16 +35,16 @@ pub struct Options {
     #[arg(short = 'r', long, value_name = "N")]
     rounds: Option<u32>,
     /// Size of the core, up to 65535
-    #[arg(short = 's', long, value_name = "N", default_value_t = Settings::default().core_size)]
+    #[arg(short = 's', long, value_name = "N", default_value_t = Settings::STANDARD.core_size)]
     size: u16,
     /// Cycles until a tie
-    #[arg(short = 'c', long, value_name = "N", default_value_t = Settings::default().max_cycles)]
+    #[arg(short = 'c', long, value_name = "N", default_value_t = Settings::STANDARD.max_cycles)]
     max_cycles: u64,
     /// Most processes for each warrior
-    #[arg(short = 'p', long, value_name = "N", default_value_t = Settings::default().max_processes)]
+    #[arg(short = 'p', long, value_name = "N", default_value_t = Settings::STANDARD.max_processes)]
     max_processes: u32,
     /// Most instructions in a warrior
-    #[arg(short = 'l', long, value_name = "N", default_value_t = Settings::default().max_length)]
+    #[arg(short = 'l', long, value_name = "N", default_value_t = Settings::STANDARD.max_length)]
     length: u32,
     /// Least distance between warriors [default: the length]
     #[arg(short = 'd', long, value_name = "N")]
@@ -70,10 +75,10 @@ pub struct Options {
     pub brief: Toggle,
     /// Print the results as bare numbers
     #[arg(short = 'k', long, action = Count)]
-    pub koth: Toggle,
+    koth: Toggle,
     /// Print the results best first
     #[arg(short = 'o', long, action = Count)]
-    pub sort: Toggle,
+    sort: Toggle,
     /// Print each warrior as a load file, and do not fight
     #[arg(short = 'A', long, action = Count)]
     pub assemble_only: Toggle,
@@ -91,7 +96,7 @@ pub struct Options {
     pub debug: Toggle,
     /// Print each instruction that is executed
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
-    pub trace: Option<super::session::TraceFormat>,
+    pub trace: Option<TraceFormat>,
     /// Most threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
@@ -106,66 +111,118 @@ pub struct Options {
     pub files: Vec<PathBuf>,
 }
 
-pub fn is_on(toggle: Toggle) -> bool {
-    toggle % 2 == 1
-}
-
 impl Options {
     pub fn settings(&self) -> Settings {
+        let dialect = if is_on(self.icws88) {
+            Dialect::Icws88
+        } else {
+            Dialect::Icws94
+        };
         Settings {
+            core_size: self.size,
+            max_processes: self.max_processes,
+            max_cycles: self.max_cycles,
+            max_length: self.length,
             min_distance: self.min_distance.unwrap_or(self.length),
             p_space_size: self.p_space_size,
             read_limit: self.read_limit,
             write_limit: self.write_limit,
-            dialect: if is_on(self.icws88) {
-                Dialect::Icws88
-            } else {
-                Dialect::Icws94
-            },
-            ..Settings::STANDARD
-                .with_core_size(self.size)
-                .with_max_processes(self.max_processes)
-                .with_max_cycles(self.max_cycles)
-                .with_max_length(self.length)
+            dialect,
         }
     }
 
     pub fn rounds(&self) -> u32 {
-        self.rounds.unwrap_or(if is_on(self.permute) {
-            every_placement(&self.settings())
-        } else {
-            1
-        })
-    }
-
-    /// pMARS takes a word for a position too, as the seed of a series that is hard to guess.
-    fn position(&self, text: &str) -> u32 {
-        if text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return text.parse().unwrap_or(u32::MAX);
+        match self.rounds {
+            Some(rounds) => rounds,
+            None if is_on(self.permute) => every_placement(&self.settings()),
+            None => 1,
         }
-        let digest = Sha256::digest(text);
-        let offset = u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) >> 3;
-        self.settings().min_distance.saturating_add(1 + offset)
     }
 
+    /// The placement, checked against the settings and the number of warriors.
     pub fn placement(&self) -> anyhow::Result<Placement> {
-        let seed = match (
-            self.fixed_address
-                .as_deref()
-                .map(|text| self.position(text))
-                .filter(|&position| position != 0),
-            is_on(self.fixed_series),
-        ) {
-            (Some(_), true) => bail!("-F and -f exclude each other"),
-            (Some(position), false) => Seed::Position(position),
-            (None, true) => Seed::Checksum,
-            (None, false) => Seed::Time(SystemTime::UNIX_EPOCH.elapsed()?.as_secs() as u32),
-        };
         let placement = Placement {
-            seed,
+            seed: self.seed()?,
             permute: is_on(self.permute),
         };
         placement.check(&self.settings(), self.files.len())?;
         Ok(placement)
+    }
+
+    fn seed(&self) -> anyhow::Result<Seed> {
+        if let Some(position) = self.fixed_position() {
+            ensure!(!is_on(self.fixed_series), "-F and -f exclude each other");
+            return Ok(Seed::Position(position));
+        }
+        if is_on(self.fixed_series) {
+            return Ok(Seed::Checksum);
+        }
+        let seconds = SystemTime::UNIX_EPOCH.elapsed()?.as_secs();
+        Ok(Seed::Time(seconds as u32))
+    }
+
+    /// The position that `-F` gives. As in pMARS, `-F 0` is the same as no `-F`.
+    fn fixed_position(&self) -> Option<u32> {
+        let text = self.fixed_address.as_deref()?;
+        if !text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Some(position_from_word(text, self.settings().min_distance));
+        }
+        // A number that is too large is refused later, with a message that gives the range.
+        let position = text.parse().unwrap_or(u32::MAX);
+        (position != 0).then_some(position)
+    }
+
+    pub fn report_format(&self) -> ReportFormat {
+        if is_on(self.koth) {
+            ReportFormat::Koth
+        } else if is_on(self.sort) {
+            ReportFormat::Sorted
+        } else {
+            ReportFormat::Plain
+        }
+    }
+
+    /// Whether standard output is to hold JSON lines, and so nothing else.
+    pub fn prints_json(&self) -> bool {
+        self.trace == Some(TraceFormat::Json)
+    }
+}
+
+/// pMARS also takes a word for a position, as in `-F secret`, to seed a series that is hard to guess.
+fn position_from_word(word: &str, min_distance: u32) -> u32 {
+    let digest = Sha256::digest(word);
+    // 29 bits keep the position well below the largest that a fight accepts.
+    let offset = u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) >> 3;
+    min_distance.saturating_add(1 + offset)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    fn seed_of(options: &str) -> Seed {
+        let line = format!("pmars {options} a.red b.red");
+        Options::parse_from(line.split(' '))
+            .placement()
+            .unwrap()
+            .seed
+    }
+
+    #[test]
+    fn a_fixed_position_of_0_is_no_position() {
+        assert_eq!(seed_of("-F 0 -f"), Seed::Checksum);
+    }
+
+    #[test]
+    fn a_switch_that_is_given_twice_is_off() {
+        assert_eq!(seed_of("-f -f -F 500"), Seed::Position(500));
+    }
+
+    #[test]
+    fn each_word_gives_a_position_of_its_own() {
+        assert_eq!(seed_of("-F secret"), seed_of("-F secret"));
+        assert_ne!(seed_of("-F secret"), seed_of("-F other"));
     }
 }

@@ -1,91 +1,74 @@
-//! Results and diagnostics in pMARS's words, which scripts parse.
+//! The results of a fight in pMARS's words, which scripts parse.
+
+use std::cmp::Reverse;
 
 use corehill_core::mars::Tally;
-use corehill_core::redcode::{Diagnostics, Severity, Source, Warrior};
+use corehill_core::redcode::Warrior;
+use itertools::Itertools;
 
-fn counts(tally: &Tally, warrior: usize) -> String {
-    let survived = tally
-        .survived(warrior)
-        .iter()
-        .map(|rounds| format!("{rounds} "));
-    survived
-        .chain([tally.losses(warrior).to_string()])
-        .collect()
+#[derive(Clone, Copy, PartialEq)]
+pub enum ReportFormat {
+    /// A sentence for each warrior, in the order of the command line.
+    Plain,
+    /// `-o`: the same, from the best score.
+    Sorted,
+    /// `-k`: bare numbers.
+    Koth,
 }
 
-/// The results under `-k`.
-pub fn koth(tally: &Tally, points: &[i64]) -> String {
-    let line = |warrior| match points.len() {
-        2 => format!("{} {}\n", tally.wins(warrior), tally.ties(warrior)),
-        _ => format!(
-            "{} {}\n",
-            tally.score(warrior, points),
-            counts(tally, warrior)
-        ),
-    };
-    (0..points.len()).map(line).collect()
+/// How to print the results of one fight.
+pub struct Report<'a> {
+    pub format: ReportFormat,
+    pub warriors: &'a [Warrior],
+    /// The points for a round, for each number of survivors from 1.
+    pub points: &'a [i64],
 }
 
-pub fn plain(tally: &Tally, points: &[i64], warriors: &[Warrior], by_score: bool) -> String {
-    let mut order: Vec<usize> = (0..warriors.len()).collect();
-    if by_score {
-        order.sort_by_key(|&warrior| std::cmp::Reverse(tally.score(warrior, points)));
-    }
-    let mut text = String::new();
-    for &warrior in &order {
-        let Warrior { name, author, .. } = &warriors[warrior];
-        text += &format!(
-            "{name} by {author} scores {}\n",
-            tally.score(warrior, points)
-        );
-        if warriors.len() > 2 {
-            text += &format!("  Results: {}\n", counts(tally, warrior));
+impl Report<'_> {
+    pub fn render(&self, tally: &Tally) -> String {
+        let mut order: Vec<usize> = (0..self.warriors.len()).collect();
+        if self.format == ReportFormat::Sorted {
+            order.sort_by_key(|&warrior| Reverse(tally.score(warrior, self.points)));
+        }
+        match self.format {
+            ReportFormat::Plain | ReportFormat::Sorted => self.sentences(tally, &order),
+            ReportFormat::Koth => order
+                .iter()
+                .map(|&warrior| self.koth_line(tally, warrior))
+                .collect(),
         }
     }
-    if let [first, _] = order[..] {
-        text += &format!(
-            "Results: {} {} {}\n",
-            tally.wins(first),
-            tally.losses(first),
-            tally.ties(first)
-        );
-    }
-    text
-}
 
-pub fn diagnostics(diagnostics: &Diagnostics, source: &Source) -> String {
-    let mut text = String::new();
-    for diagnostic in &diagnostics.0 {
-        text += &diagnostic.severity.to_string();
-        text += &match diagnostic.place {
-            None => ":\n        ".to_owned(),
-            Some(place) => {
-                let line = source
-                    .text()
-                    .lines()
-                    .nth(place.line - 1)
-                    .unwrap_or_default();
-                let used = diagnostic
-                    .used_at
-                    .map(|used| format!(", as used in line {}", used.line))
-                    .unwrap_or_default();
-                format!(
-                    " in line {}: '{line:.255}'\n        Column {}{used}: ",
-                    place.line, place.column
-                )
+    fn sentences(&self, tally: &Tally, order: &[usize]) -> String {
+        let mut text = String::new();
+        for &warrior in order {
+            let Warrior { name, author, .. } = &self.warriors[warrior];
+            let score = tally.score(warrior, self.points);
+            text += &format!("{name} by {author} scores {score}\n");
+            if self.warriors.len() > 2 {
+                text += &format!("  Results: {}\n", round_counts(tally, warrior));
             }
-        };
-        text += &format!("{}. {}\n", diagnostic.message, diagnostic.help);
-    }
-    for (severity, noun) in [(Severity::Error, "errors"), (Severity::Warning, "warnings")] {
-        let count = diagnostics
-            .0
-            .iter()
-            .filter(|diagnostic| diagnostic.severity == severity)
-            .count();
-        if count > 0 {
-            text += &format!("Number of {noun}: {count}\n");
         }
+        if let [first, _second] = *order {
+            let wins = tally.wins(first);
+            let losses = tally.losses(first);
+            let ties = tally.ties(first);
+            text += &format!("Results: {wins} {losses} {ties}\n");
+        }
+        text
     }
-    if text.is_empty() { text } else { text + "\n" }
+
+    fn koth_line(&self, tally: &Tally, warrior: usize) -> String {
+        if self.warriors.len() == 2 {
+            return format!("{} {}\n", tally.wins(warrior), tally.ties(warrior));
+        }
+        let score = tally.score(warrior, self.points);
+        format!("{score} {}\n", round_counts(tally, warrior))
+    }
+}
+
+/// The rounds that a warrior survived alone, as one of two and so on, and last the rounds in which it died.
+fn round_counts(tally: &Tally, warrior: usize) -> String {
+    let survived = tally.survived(warrior).iter().join(" ");
+    format!("{survived} {}", tally.losses(warrior))
 }

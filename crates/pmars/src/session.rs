@@ -1,105 +1,111 @@
 //! A fight played one instruction at a time, for the debugger and for `--trace`.
 
-use std::io::{BufWriter, Stdout, Write};
+use std::io;
 
-use crate::terminal::is_written;
 use corehill_core::mars::{Arena, Fight, Tally};
-use corehill_core::redcode::{Instruction, Listing, Settings, signed};
+use corehill_core::redcode::Settings;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum TraceFormat {
-    /// Round, cycle, warrior, address and instruction, in columns
-    Text,
-    /// A JSON object on each line
-    Json,
-}
+use crate::terminal::exit_unless_pipe_closed;
+use crate::trace::{TraceFormat, Tracer, Turn};
 
 pub struct Session {
     pub settings: Settings,
     pub arena: Arena,
+    /// The results of the rounds that have ended.
     pub tally: Tally,
-    /// From 1.
+    /// The current round, counted from 1.
     pub round: u32,
     pub rounds: u32,
-    /// The instructions that each warrior has executed in this round.
-    executed: Vec<u64>,
-    trace: Option<(TraceFormat, BufWriter<Stdout>)>,
+    /// The number of turns that each warrior has had in this round.
+    turns_taken: Vec<u64>,
+    tracer: Option<Tracer>,
 }
 
 impl Session {
     pub fn new(fight: &Fight, trace: Option<TraceFormat>) -> Self {
+        let settings = *fight.settings();
         let warriors = fight.warriors().len();
         Self {
-            settings: *fight.settings(),
+            settings,
             arena: fight.arena(),
             tally: Tally::new(warriors),
             round: 1,
             rounds: fight.rounds(),
-            executed: vec![0; warriors],
-            trace: trace.map(|format| (format, BufWriter::new(std::io::stdout()))),
+            turns_taken: vec![0; warriors],
+            tracer: trace.map(|format| Tracer::new(format, settings)),
         }
     }
 
+    pub fn warrior_count(&self) -> usize {
+        self.turns_taken.len()
+    }
+
+    /// The warrior whose turn it is.
+    pub fn next_warrior(&self) -> usize {
+        let (warrior, _) = self.arena.up_next();
+        warrior
+    }
+
+    /// The address of the instruction that is executed next.
+    pub fn next_address(&self) -> usize {
+        let (_, address) = self.arena.up_next();
+        address.into()
+    }
+
+    /// Whether the last round has ended.
     pub fn is_over(&self) -> bool {
         self.round > self.rounds
     }
 
     /// Executes one instruction, and starts the next round if that ended this one.
     pub fn step(&mut self) {
-        let (warrior, at) = self.arena.up_next();
-        self.executed[warrior] += 1;
-        if !is_written(self.trace(warrior, at)) {
-            self.trace = None;
+        let (warrior, address) = self.arena.up_next();
+        self.turns_taken[warrior] += 1;
+        if let Some(tracer) = &mut self.tracer {
+            let turn = Turn {
+                round: self.round,
+                cycle: self.turns_taken[warrior],
+                warrior,
+                address,
+                instruction: self.arena.core()[usize::from(address)],
+            };
+            if let Err(error) = tracer.write(turn) {
+                self.stop_tracing(&error);
+            }
         }
         self.arena.turn(&mut ());
         if self.arena.is_over() {
-            self.tally.record(self.arena.survivors(), 1);
-            self.arena.next_round();
-            self.executed.fill(0);
-            self.round += 1;
+            self.start_next_round();
         }
     }
 
+    fn start_next_round(&mut self) {
+        self.tally.record(self.arena.survivors(), 1);
+        self.arena.next_round();
+        self.turns_taken.fill(0);
+        self.round += 1;
+    }
+
+    /// Plays the rest of the fight.
     pub fn finish(mut self) -> Tally {
         while !self.is_over() {
             self.step();
         }
-        self.flush();
+        self.flush_trace();
         self.tally
     }
 
-    pub fn flush(&mut self) {
-        self.trace.take_if(|(_, out)| !is_written(out.flush()));
+    /// Call this before printing anything else, so that the output comes in order.
+    pub fn flush_trace(&mut self) {
+        if let Some(tracer) = &mut self.tracer
+            && let Err(error) = tracer.flush()
+        {
+            self.stop_tracing(&error);
+        }
     }
 
-    fn trace(&mut self, warrior: usize, at: u16) -> std::io::Result<()> {
-        let Some((format, out)) = &mut self.trace else {
-            return Ok(());
-        };
-        let (round, cycle) = (self.round, self.executed[warrior]);
-        let instruction @ Instruction { word, a, b } = self.arena.core()[usize::from(at)];
-        match format {
-            TraceFormat::Text => {
-                writeln!(
-                    out,
-                    "{round:5} {cycle:6} {warrior:2}  {at:05}   {}",
-                    Listing(&self.settings).instruction(instruction)
-                )
-            }
-            TraceFormat::Json => {
-                let [a, b] = [a, b].map(|number| signed(number, self.settings.core_size));
-                let (opcode, modifier) =
-                    (<&str>::from(word.opcode()), <&str>::from(word.modifier()));
-                let (a_mode, b_mode) = (word.a_mode().symbol(), word.b_mode().symbol());
-                write!(
-                    out,
-                    r#"{{"round":{round},"cycle":{cycle},"warrior":{warrior},"address":{at},"#
-                )?;
-                writeln!(
-                    out,
-                    r#""opcode":"{opcode}","modifier":"{modifier}","a_mode":"{a_mode}","a":{a},"b_mode":"{b_mode}","b":{b}}}"#
-                )
-            }
-        }
+    fn stop_tracing(&mut self, error: &io::Error) {
+        exit_unless_pipe_closed(error);
+        self.tracer = None;
     }
 }

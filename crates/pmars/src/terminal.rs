@@ -1,4 +1,4 @@
-//! Standard input and output. What is printed is safe on a terminal, whatever users have put in it.
+//! Standard input and output. Control characters are replaced, so that a warrior's name cannot drive the terminal.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
@@ -22,18 +22,18 @@ pub fn read_source(file: &Path) -> io::Result<Source> {
 pub fn print(text: &str) {
     let mut stdout = io::stdout();
     let written = stdout.write_all(replace_control_characters(text).as_bytes());
-    is_written(written.and_then(|()| stdout.flush()));
+    if let Err(error) = written.and_then(|()| stdout.flush()) {
+        exit_unless_pipe_closed(&error);
+    }
 }
 
-/// A reader that has gone, as `head` does, is no fault. Any other failure would lose output, so it ends the program.
-pub(crate) fn is_written(outcome: io::Result<()>) -> bool {
-    match outcome {
-        Ok(()) => true,
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => false,
-        Err(error) => {
-            print_error(&format!("error: cannot write the output: {error}\n"));
-            std::process::exit(1)
-        }
+/// Deals with a failed write to standard output.
+///
+/// It is no fault if the reader has gone, as `head` does. Any other failure would lose output, so it ends the program.
+pub(crate) fn exit_unless_pipe_closed(error: &io::Error) {
+    if error.kind() != ErrorKind::BrokenPipe {
+        print_error(&format!("error: cannot write the output: {error}\n"));
+        std::process::exit(1);
     }
 }
 
