@@ -1,9 +1,11 @@
 //! One instruction at a time: the cells before, the cells after, and the queue.
 
-use corehill_core::mars::{Fight, Placement};
-use corehill_core::redcode::Settings;
+mod warriors;
 
-use crate::support::code;
+use corehill_core::mars::{Fight, Placement};
+use corehill_core::redcode::{Code, Settings};
+
+use warriors::code;
 
 #[rustfmt::skip]
 const CASES: &[(&str, &str, &str, &[u16])] = &[
@@ -42,19 +44,19 @@ const CASES: &[(&str, &str, &str, &[u16])] = &[
     ("ldp.ab #0, 1",  "dat 0, 0 / dat 0, 0", "dat 0, -1 / dat 0, 0",  &[1]),
 ];
 
+/// An instruction, followed by cells that are separated by `/`.
+fn program(instruction: &str, cells: &str) -> Code {
+    let cells = cells.replace('/', "\n");
+    code(&format!("{instruction}\n{cells}"), Settings::STANDARD)
+}
+
 #[test]
 fn each_instruction_does_what_the_standard_says() {
-    let settings = Settings::default();
     for &(instruction, before, after, queue) in CASES {
-        let [before, after] = [before, after].map(|cells| {
-            code(
-                &format!("{instruction}\n{}", cells.replace('/', "\n")),
-                settings,
-            )
-        });
-        let mut arena = Fight::new(settings, vec![&before], 1, Placement::CHECKSUM)
-            .unwrap()
-            .arena();
+        let before = program(instruction, before);
+        let after = program(instruction, after);
+        let fight = Fight::new(Settings::STANDARD, [before], 1, Placement::CHECKSUM).unwrap();
+        let mut arena = fight.arena();
         arena.turn(&mut ());
         assert_eq!(arena.core()[..3], after.instructions, "{instruction}");
         assert_eq!(arena.queue(0), &queue, "{instruction}");

@@ -1,0 +1,4 @@
+nop 0
+nop 0
+;break
+jmp 0
