@@ -12,7 +12,6 @@ mod faults;
 mod formats;
 mod forms;
 mod fuzz;
-mod hill;
 mod history;
 mod keeper;
 mod limits;
