@@ -1,14 +1,15 @@
 //! `corehill compose`: a P-space switcher from a brain and its roles.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use itertools::Itertools;
+use corehill_lab::compose::{Brain, Composition, compose};
 
 use super::files;
 use super::preset::PresetOptions;
-use super::terminal::{print, print_error};
-use corehill_lab::compose::{Brain, Composition, Role, compose};
+use super::terminal::{print, print_error, read_source};
+
+const DEFAULT_PRESET: &str = "94";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -19,23 +20,34 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> anyhow::Result<()> {
-    let (rules, key) = (options.preset.rules("94")?, options.preset.key("94"));
-    let read = || Brain::parse(&super::terminal::read_source(&options.brain)?);
-    let brain = read().with_context(|| format!("cannot use {}", options.brain.display()))?;
-    let source = |role: &Role| files::read(&options.brain.with_file_name("").join(&role.file));
-    let sources: Vec<_> = brain.roles.iter().map(source).try_collect()?;
-    let Composition {
-        redcode,
-        states,
-        instructions,
-        shortcuts,
-    } = compose(&brain, &sources, key, &rules)
+    let rules = options.preset.rules(DEFAULT_PRESET)?;
+    let key = options.preset.key(DEFAULT_PRESET);
+    let brain = read_brain(&options.brain)
+        .with_context(|| format!("cannot use {}", options.brain.display()))?;
+    let mut sources = Vec::new();
+    for role in &brain.roles {
+        sources.push(files::read(&files::beside(&options.brain, &role.file))?);
+    }
+    let composition = compose(&brain, &sources, key, &rules)
         .with_context(|| format!("cannot compose for --preset {key}"))?;
-    print(&redcode);
-    let [states, instructions] =
-        [states, instructions].map(|[before, after]| format!("{after} ({} saved)", before - after));
-    print_error(&format!(
-        "states: {states}; instructions: {instructions}; jumps followed: {shortcuts}\n"
-    ));
+    print(&composition.redcode);
+    print_error(&savings(&composition));
     Ok(())
+}
+
+fn read_brain(path: &Path) -> anyhow::Result<Brain> {
+    Brain::parse(&read_source(path)?)
+}
+
+fn savings(composition: &Composition) -> String {
+    let before = composition.unoptimised_size;
+    let after = composition.size;
+    format!(
+        "states: {} ({} saved); instructions: {} ({} saved); jumps followed: {}\n",
+        after.states,
+        before.states - after.states,
+        after.instructions,
+        before.instructions - after.instructions,
+        composition.shortcuts
+    )
 }

@@ -3,16 +3,22 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::ensure;
+use corehill_core::hill::{
+    Distance, Entrant, Fighter, Hill, Rule, Rules, Urgency, Verdict, WarriorNumber, seed_from,
+};
+use corehill_report::json::{self, HillView};
+use corehill_report::{SummaryRow, Table, TableKind, TableWindow, hill_table, summary_table};
+use fastrand::Rng;
 use serde_json::json;
 
+use super::files::{WarriorFile, load_warriors};
 use super::fleet::FleetOptions;
 use super::output::Format;
 use super::preset::PresetOptions;
-use super::{files, terminal};
-use corehill_core::hill::{Distance, Entrant, Hill, Rule, Urgency, WarriorNumber, seed_from};
-use corehill_report::json::{self, HillView};
-use corehill_report::{SummaryRow, hill_table, summary_table};
-use corehill_report::{Table, TableKind, TableWindow};
+use super::terminal::progress_bar;
+
+const DEFAULT_PRESET: &str = "diversity";
 
 #[derive(clap::Args)]
 #[command(after_help = "The default is --preset diversity.")]
@@ -46,58 +52,86 @@ pub struct Options {
     files: Vec<PathBuf>,
 }
 
+impl Options {
+    /// The preset's rules, with whatever the other options change.
+    fn rules(&self) -> anyhow::Result<Rules> {
+        let mut rules = self.preset.rules(DEFAULT_PRESET)?;
+        rules.slots = if self.unlimited {
+            None
+        } else {
+            self.slots.or(rules.slots)
+        };
+        rules.rule = self.rule.unwrap_or(rules.rule);
+        rules.distance = self.distance.unwrap_or(rules.distance);
+        rules.check()?;
+        Ok(rules)
+    }
+
+    fn wants_table(&self, name: &str) -> bool {
+        self.table.as_deref().is_none_or(|wanted| wanted == name)
+    }
+}
+
 pub fn run(options: Options) -> anyhow::Result<()> {
-    let mut rules = options.preset.rules("diversity")?;
-    rules.slots = options.slots.or(rules.slots).filter(|_| !options.unlimited);
-    rules.rule = options.rule.unwrap_or(rules.rule);
-    rules.distance = options.distance.unwrap_or(rules.distance);
-    rules.check()?;
-    let offered = TableKind::offered_by(&rules);
-    let wanted = |name: &str| options.table.as_deref().is_none_or(|table| table == name);
-    anyhow::ensure!(
-        wanted("summary") || offered.iter().any(|kind| wanted(kind.into())),
+    let rules = options.rules()?;
+    let mut table_kinds = TableKind::offered_by(&rules);
+    table_kinds.retain(|kind| options.wants_table(kind.into()));
+    let wants_summary = options.wants_table("summary");
+    ensure!(
+        wants_summary || !table_kinds.is_empty(),
         "this hill has no such table"
     );
 
     let fighter = options.fleet.fighter()?;
-    let warriors = files::load(&options.files, &rules)?;
-    let (bar, mut rng) = (
-        terminal::progress_bar(warriors.len()),
-        fastrand::Rng::with_seed(options.seed),
-    );
+    let warriors = load_warriors(&options.files, &rules)?;
     let mut hill = Hill::new(Arc::new(rules));
+    let verdicts = challenge_in_turn(&mut hill, warriors, &*fighter, options.seed)?;
+
+    let mut tables: Vec<Table> = table_kinds
+        .into_iter()
+        .filter_map(|kind| hill_table(&hill, kind, &TableWindow::ALL))
+        .collect();
+    if wants_summary {
+        tables.push(summary(&verdicts));
+    }
+    let json = match options.table {
+        Some(_) => tables[0].to_json(),
+        None => hill_json(&hill, &verdicts),
+    };
+    options.format.print(&tables, json)
+}
+
+fn challenge_in_turn(
+    hill: &mut Hill,
+    warriors: Vec<WarriorFile>,
+    fighter: &dyn Fighter,
+    seed: u64,
+) -> anyhow::Result<Vec<Verdict>> {
+    let bar = progress_bar(warriors.len());
+    let mut rng = Rng::with_seed(seed);
     let mut verdicts = Vec::new();
-    for (loaded, number) in bar.wrap_iter(warriors.into_iter()).zip(1..) {
-        let entrant = Entrant::new(
-            WarriorNumber(number),
-            loaded.warrior,
-            seed_from(rng.u64(..)),
-        );
-        let results = hill.fight(&entrant, &*fighter, Urgency::Bulk, &|_, _| {})?;
+    for (file, number) in warriors.into_iter().zip(1..) {
+        let entrant = Entrant::new(WarriorNumber(number), file.warrior, seed_from(rng.u64(..)));
+        let results = hill.fight(&entrant, fighter, Urgency::Bulk, &|_, _| {})?;
         verdicts.push(hill.challenge(Arc::new(entrant), results));
+        bar.inc(1);
     }
     bar.finish_and_clear();
+    Ok(verdicts)
+}
 
-    let tables = offered
-        .into_iter()
-        .filter(|kind| wanted(kind.into()))
-        .filter_map(|kind| hill_table(&hill, kind, &TableWindow::ALL));
-    let turns = (1..).zip(&verdicts).map(|(turn, verdict)| SummaryRow {
+fn summary(verdicts: &[Verdict]) -> Table {
+    let rows = verdicts.iter().zip(1..).map(|(verdict, turn)| SummaryRow {
         turn,
         verdict: Some(verdict),
         departures: &verdict.departures,
     });
-    let tables: Vec<Table> = tables
-        .chain(wanted("summary").then(|| summary_table(turns)))
-        .collect();
-    let mut whole = json!(HillView::of(&hill, &TableWindow::ALL));
-    whole["summary"] = json!(verdicts.iter().map(json::Verdict::from).collect::<Vec<_>>());
-    options.format.print(
-        &tables,
-        if options.table.is_some() {
-            tables[0].to_json()
-        } else {
-            whole
-        },
-    )
+    summary_table(rows)
+}
+
+fn hill_json(hill: &Hill, verdicts: &[Verdict]) -> serde_json::Value {
+    let summary: Vec<json::Verdict> = verdicts.iter().map(json::Verdict::from).collect();
+    let mut json = json!(HillView::of(hill, &TableWindow::ALL));
+    json["summary"] = json!(summary);
+    json
 }

@@ -2,14 +2,13 @@
 
 use std::num::NonZeroUsize;
 
-use clap::builder::PossibleValuesParser;
-
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use corehill_core::hill::{PRESETS, Preset, Rules};
 
 #[derive(clap::Args)]
 pub struct PresetOptions {
     /// The hill whose settings to use
-    #[arg(long, value_name = "P", value_parser = PossibleValuesParser::new(PRESETS.iter().map(possible_value)))]
+    #[arg(long, value_name = "P", value_parser = preset_parser())]
     pub preset: Option<String>,
     /// Rounds in a fight, in place of the preset's
     #[arg(long, value_name = "N")]
@@ -19,19 +18,23 @@ pub struct PresetOptions {
     threads: Option<NonZeroUsize>,
 }
 
-fn possible_value(preset: &Preset) -> clap::builder::PossibleValue {
-    clap::builder::PossibleValue::new(preset.key).aliases(preset.aliases)
+fn preset_parser() -> PossibleValuesParser {
+    let keys = PRESETS
+        .iter()
+        .map(|preset| PossibleValue::new(preset.key).aliases(preset.aliases));
+    PossibleValuesParser::new(keys)
 }
 
 impl PresetOptions {
-    pub fn key<'a>(&'a self, fallback: &'a str) -> &'a str {
-        self.preset.as_deref().unwrap_or(fallback)
+    /// The preset that `--preset` names, or else `default`.
+    pub fn key<'a>(&'a self, default: &'a str) -> &'a str {
+        self.preset.as_deref().unwrap_or(default)
     }
 
-    /// Also starts the threads. `fallback` is the preset if none was named.
-    pub fn rules(&self, fallback: &str) -> anyhow::Result<Rules> {
+    /// The rules of the preset that `--preset` names, or else of `default`. This also starts the `--threads`.
+    pub fn rules(&self, default: &str) -> anyhow::Result<Rules> {
         corehill_pmars::start_threads(self.threads)?;
-        let mut rules = Preset::named(self.key(fallback))?.rules.clone();
+        let mut rules = Preset::named(self.key(default))?.rules.clone();
         if let Some(rounds) = self.rounds {
             rules.terms.set_rounds(rounds);
         }

@@ -1,19 +1,22 @@
-//! What `evolve` and `tune` share: their options, and the loop that steps a search until it has had enough.
+//! What `evolve` and `tune` share: their options, and the loop that steps a search.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::files;
-use super::preset::PresetOptions;
-use super::terminal::print_error;
+use anyhow::ensure;
 use corehill_core::hill::Rules;
 use corehill_core::redcode::Code;
 use corehill_lab::Interrupted;
+use indicatif::{ProgressBar, ProgressStyle};
 
+use super::files::load_codes;
+use super::preset::PresetOptions;
+use super::terminal::print_error;
+
+const DEFAULT_SEED: u64 = 1;
 /// How often progress is written where there is no terminal to draw on.
-const LOG_EVERY: Duration = Duration::from_secs(10);
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct SearchOptions {
@@ -28,7 +31,7 @@ pub struct SearchOptions {
     /// Stop at this step. The same seed and steps give the same result
     #[arg(long, value_name = "N")]
     pub steps: Option<u64>,
-    /// [default: 1]
+    /// Seeds the random choices of the search [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// The folder to write to
@@ -36,50 +39,45 @@ pub struct SearchOptions {
     pub out: Option<PathBuf>,
 }
 
-pub fn codes(paths: &[PathBuf], rules: &Rules) -> anyhow::Result<Vec<Code>> {
-    Ok(files::load(paths, rules)?
-        .into_iter()
-        .map(|loaded| loaded.warrior.code)
-        .collect())
-}
-
 impl SearchOptions {
-    pub fn opponents(&self, rules: &Rules) -> anyhow::Result<Vec<Code>> {
-        anyhow::ensure!(
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(DEFAULT_SEED)
+    }
+
+    pub fn load_opponents(&self, rules: &Rules) -> anyhow::Result<Vec<Code>> {
+        ensure!(
             !self.against.is_empty(),
             "name the opponents with --against DIR"
         );
-        codes(&self.against, rules)
+        load_codes(&self.against, rules)
     }
 
-    /// Calls `step`, which says how it stands, from step `first` on until it ends or is interrupted. Gives the steps
-    /// in all.
-    pub fn drive(
+    /// Calls `step` until it breaks or is interrupted, or until `--steps` are done. To continue, `step` gives a
+    /// status to show. Returns the steps in all, with the `steps_done` before the call.
+    pub fn run_steps(
         &self,
-        first: u64,
-        mut step: impl FnMut() -> anyhow::Result<Option<String>>,
+        mut steps_done: u64,
+        mut step: impl FnMut() -> anyhow::Result<ControlFlow<(), String>>,
     ) -> anyhow::Result<u64> {
-        let bar = ProgressBar::new_spinner().with_style(ProgressStyle::with_template(
-            "{spinner} {elapsed} {wide_msg}",
-        )?);
-        let mut logged = Instant::now();
-        let mut steps = first;
-        while self.steps.is_none_or(|most| steps < most) {
-            let standing = match step() {
-                Ok(Some(standing)) => standing,
-                Ok(None) => break,
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")?;
+        let spinner = ProgressBar::new_spinner().with_style(style);
+        let mut last_logged = Instant::now();
+        while self.steps.is_none_or(|limit| steps_done < limit) {
+            let status = match step() {
+                Ok(ControlFlow::Continue(status)) => status,
+                Ok(ControlFlow::Break(())) => break,
                 Err(error) if error.is::<Interrupted>() => break,
                 Err(error) => return Err(error),
             };
-            steps += 1;
-            let message = format!("step {steps}: {standing}");
-            if bar.is_hidden() && logged.elapsed() >= LOG_EVERY {
-                logged = Instant::now();
+            steps_done += 1;
+            let message = format!("step {steps_done}: {status}");
+            if spinner.is_hidden() && last_logged.elapsed() >= LOG_INTERVAL {
+                last_logged = Instant::now();
                 print_error(&format!("{message}\n"));
             }
-            bar.set_message(message);
+            spinner.set_message(message);
         }
-        bar.finish_and_clear();
-        Ok(steps)
+        spinner.finish_and_clear();
+        Ok(steps_done)
     }
 }

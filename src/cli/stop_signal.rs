@@ -9,6 +9,7 @@ use signal_hook::flag;
 
 pub struct StopSignal {
     start: Instant,
+    /// The limit on time, if there is one.
     seconds: Option<u64>,
     is_cancelled: Arc<AtomicBool>,
 }
@@ -18,8 +19,9 @@ impl StopSignal {
     pub fn start(seconds: Option<u64>) -> std::io::Result<Self> {
         let is_cancelled = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_default(signal, is_cancelled.clone())?;
-            flag::register(signal, is_cancelled.clone())?;
+            // Handlers run in this order, so the first sees the flag set only at the second signal.
+            flag::register_conditional_default(signal, Arc::clone(&is_cancelled))?;
+            flag::register(signal, Arc::clone(&is_cancelled))?;
         }
         Ok(Self {
             start: Instant::now(),
@@ -32,8 +34,12 @@ impl StopSignal {
         self.is_cancelled.load(Ordering::Relaxed)
     }
 
-    /// Whether less than this share of the time has passed.
-    pub fn is_within(&self, share: f64) -> bool {
+    pub fn has_time_left(&self) -> bool {
+        self.is_within_share_of_time(1.0)
+    }
+
+    /// Whether less than this share of the time has passed. With no limit on time, that is always so.
+    pub fn is_within_share_of_time(&self, share: f64) -> bool {
         self.seconds
             .is_none_or(|seconds| self.start.elapsed().as_secs_f64() < share * seconds as f64)
     }

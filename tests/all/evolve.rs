@@ -1,196 +1,60 @@
+//! `corehill evolve`, and the fuzzer of its fitness formulas.
+
+use std::fs;
 use std::path::Path;
 
-use corehill_core::hill::{Pairing, Preset, Schedule, Terms};
-use corehill_core::redcode::{Formula, Number, Source};
-use corehill_lab::evolve::RoundFitness;
+use corehill_core::hill::{LocalFighter, Preset, Schedule};
+use corehill_core::redcode::Source;
+use corehill_lab::evolve::{Candidate, Evaluator};
+use serde_json::Value;
+use tempfile::tempdir;
 
 use crate::fuzz::{SIGNS, fuzz, mutate};
 use crate::process::{corehill, output};
-use crate::support::{code, files, random_code};
+use crate::support::{code, files};
 
-fn nano(rounds: u32) -> Terms {
-    Terms {
-        schedule: Schedule::Seeded,
-        rounds,
-        ..Preset::named("nano").unwrap().rules.terms
-    }
+/// The arguments of a quick run on the nano hill.
+fn quick_run(out: &Path, options: &str) -> String {
+    let out = out.display();
+    format!("evolve --against warriors/nano --rounds 16 --out {out} {options}")
+}
+
+fn checkpoint(folder: &Path) -> Value {
+    let bytes = fs::read(folder.join("checkpoint.json")).unwrap();
+    serde_json::from_slice(&bytes).unwrap()
 }
 
 #[test]
-fn formulas_have_decimals_choices_and_indexes() {
-    let value = |text: &str| {
-        Formula::parse(text, &["x", "y[]"])?
-            .evaluate(|variable, index| Number::Whole(if variable == 0 { 7 } else { 10 * index }))
-    };
-    for (text, wanted) in [
-        ("x/2", 3.0),
-        ("x*1.0/2", 3.5),
-        ("-0.025*x", -0.175),
-        ("if(x>9, 1/0, y[x-5]) + 1", 21.0),
-        ("2*if(1, if(0, 1, 2), 3)", 4.0),
-    ] {
-        assert!((value(text).unwrap() - wanted).abs() < 1e-12, "{text}");
-    }
-    for (text, message) in [
-        ("z", "`z` is not one of x, y[]"),
-        ("y", "`y` is not"),
-        ("if(1, 2)", "is written"),
-        ("1/(x-7.0)", "Division by zero"),
-    ] {
-        assert!(
-            value(text).unwrap_err().to_string().contains(message),
-            "{text}"
-        );
-    }
+fn a_run_improves_and_plots_its_progress() {
+    let out = tempdir().unwrap();
+    output(&quick_run(out.path(), "--steps 12"));
+
+    let records = checkpoint(out.path())["population"]["records"].take();
+    let records: Vec<(u64, f64)> = serde_json::from_value(records).unwrap();
+    let (_, first_fitness) = records.first().unwrap();
+    let (_, last_fitness) = records.last().unwrap();
+    assert!(first_fitness < last_fitness, "{records:?}");
+    let plot = fs::read_to_string(out.path().join("progress.svg")).unwrap();
+    assert!(plot.contains("Best fitness"), "{plot}");
 }
 
 #[test]
-fn each_variable_has_its_meaning() {
-    let terms = nano(2);
-    let (runner, duck) = ("nop 0\nnop 0\ndat 0", "jmp 0");
-    for (own, other, formula, wanted) in [
-        (runner, duck, "size + 10*id + 100*victory", 13.0),
-        (runner, duck, "cycles", 3.0),
-        (duck, runner, "cycles + 10*victory", 22.5),
-        (
-            duck,
-            duck,
-            "cycles + victory + coreSize + maxProcesses + maxCycles + maxLength",
-            1766.0,
-        ),
-        (runner, duck, "myOW[0]==id && myLW[0]==0", 1.0),
-        (
-            runner,
-            duck,
-            "3*maxEI + otherOW[0] + myOW[3] + myOW[-1]",
-            3.0,
-        ),
-        (
-            duck,
-            "mov 2, <2\njmp -1\ndat 0, -2",
-            "10*myOW[0] + myLW[0] + myLW[1]",
-            12.0,
-        ),
-        (
-            runner,
-            duck,
-            "(cycles<=1)*(-500) + ((cycles*1.0/size)>1.0)*1000",
-            0.0,
-        ),
-    ] {
-        let pairing = Pairing {
-            challenger: &code(own, terms.settings),
-            opponent: &code(other, terms.settings),
-            seed: 40,
-        };
-        assert_eq!(
-            RoundFitness::parse(formula)
-                .unwrap()
-                .of_pairing(&terms, pairing)
-                .unwrap()
-                .mean(),
-            wanted,
-            "{formula}"
-        );
-    }
+fn a_run_resumes_exactly_on_any_number_of_threads() {
+    let in_one_go = tempdir().unwrap();
+    output(&quick_run(in_one_go.path(), "--steps 12"));
+    let resumed = tempdir().unwrap();
+    output(&quick_run(resumed.path(), "--steps 5 --threads 1"));
+    output(&quick_run(resumed.path(), "--steps 12"));
+    assert_eq!(checkpoint(in_one_go.path()), checkpoint(resumed.path()));
 }
 
 #[test]
-fn the_tuned_path_and_the_tracked_one_agree() {
-    let (mut rng, terms) = (fastrand::Rng::with_seed(1), nano(10));
-    for _ in 0..200 {
-        let (own, other) = (
-            random_code(&mut rng, terms.settings),
-            random_code(&mut rng, terms.settings),
-        );
-        let mean = |formula| {
-            RoundFitness::parse(formula)
-                .unwrap()
-                .of_pairing(
-                    &terms,
-                    Pairing {
-                        challenger: &own,
-                        opponent: &other,
-                        seed: 9,
-                    },
-                )
-                .unwrap()
-                .mean()
-        };
-        assert_eq!(
-            mean("3*cycles + victory"),
-            mean("3*cycles + victory + 0*myOW[0]")
-        );
-    }
-}
-
-#[test]
-fn fuzzed_fitness_formulas() {
-    let samples = [
-        "(cycles<=1)*(-500) + ((cycles*1.0/size)>1.0)*1000",
-        "if(myOW[0]==id && myLW[size]==0, maxEI, victory/2.5)",
-    ]
-    .map(Vec::from);
-    let (terms, words) = (nano(2), format!("{SIGNS}|if(|,|[|]|.|0.0|otherLW[|cycles"));
-    let (own, other) = (
-        code("nop 0\ndat 0", terms.settings),
-        code("jmp 0", terms.settings),
-    );
-    fuzz(5000, |rng| {
-        let fitness = RoundFitness::parse(&String::from_utf8_lossy(&mutate(rng, &samples, &words)));
-        if let Some(sample) = fitness.ok().and_then(|fitness| {
-            fitness
-                .of_pairing(
-                    &terms,
-                    Pairing {
-                        challenger: &own,
-                        opponent: &other,
-                        seed: 9,
-                    },
-                )
-                .ok()
-        }) {
-            assert!(!sample.mean().is_nan());
-        }
-    });
-}
-
-fn checkpoint(folder: &Path) -> serde_json::Value {
-    serde_json::from_slice(&std::fs::read(folder.join("checkpoint.json")).unwrap()).unwrap()
-}
-
-#[test]
-fn a_run_improves_repeats_and_resumes_exactly() {
-    let folder = tempfile::tempdir().unwrap();
-    let (whole, parts) = (folder.path().join("whole"), folder.path().join("parts"));
-    let evolve = |out: &Path, options: &str| {
-        corehill(
-            &format!(
-                "evolve --against warriors/nano --rounds 16 --out {} {options}",
-                out.display()
-            ),
-            "",
-        )
-    };
-    evolve(&whole, "--steps 12");
-    evolve(&parts, "--steps 5 --threads 1");
-    evolve(&parts, "--steps 12");
-    assert_eq!(checkpoint(&whole), checkpoint(&parts));
-    let records = checkpoint(&whole)["population"]["records"]
-        .as_array()
-        .unwrap()
-        .clone();
-    assert!(records[0][1].as_f64() < records.last().unwrap()[1].as_f64());
-    assert!(
-        std::fs::read_to_string(whole.join("progress.svg"))
-            .unwrap()
-            .contains("Best fitness")
-    );
-    assert!(
-        evolve(&whole, "--steps 13 --seed 2")
-            .2
-            .contains("a run with other `seed`")
-    );
+fn a_run_is_not_resumed_with_another_seed() {
+    let out = tempdir().unwrap();
+    output(&quick_run(out.path(), "--steps 1"));
+    let (status, _, errors) = corehill(&quick_run(out.path(), "--steps 2 --seed 2"), "");
+    assert_eq!(status, 1);
+    assert!(errors.contains("a run with other `seed`"), "{errors}");
 }
 
 #[test]
@@ -200,39 +64,79 @@ fn what_is_bred_is_legal_on_its_hill() {
         ("nano", "--fitness discriminant"),
         ("nano", "--fitness maxEI"),
     ] {
-        let out = tempfile::tempdir().unwrap();
+        let folder = tempdir().unwrap();
+        let out = folder.path().display();
         output(&format!(
-            "evolve --preset {preset} --against warriors/{preset} --rounds 2 --steps 2 --out {} {options}",
-            out.path().display()
+            "evolve --preset {preset} --against warriors/{preset} --rounds 2 --steps 2 --out {out} {options}"
         ));
-        for file in files(out.path().join("population").to_str().unwrap()) {
-            Preset::named(preset)
-                .unwrap()
-                .rules
-                .assemble(&Source::from_bytes(&std::fs::read(file).unwrap()))
-                .unwrap();
+        let rules = &Preset::named(preset).unwrap().rules;
+        for file in files(&format!("{out}/population")) {
+            let source = Source::from_bytes(&fs::read(&file).unwrap());
+            assert!(rules.assemble(&source).is_ok(), "{}", source.text());
         }
     }
 }
 
 #[test]
-fn the_generated_config_runs_and_says_the_defaults() {
-    let folder = tempfile::tempdir().unwrap();
-    let [config, plain] =
-        ["evolve.toml", "plain"].map(|name| folder.path().join(name).display().to_string());
-    output(&format!("evolve --generate-config {config}"));
-    assert_eq!(
-        corehill(&format!("evolve --generate-config {config}"), "").0,
-        1
-    );
-    output(&format!(
-        "evolve --run-config {config} --against warriors/nano --steps 1"
-    ));
-    output(&format!(
-        "evolve --out {plain} --against warriors/nano --steps 1"
-    ));
+fn the_generated_config_holds_the_defaults() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().display();
+    let one_step = "evolve --against warriors/nano --steps 1";
+    output(&format!("evolve --generate-config {path}/evolve.toml"));
+    output(&format!("{one_step} --run-config {path}/evolve.toml"));
+    output(&format!("{one_step} --out {path}/defaults"));
     assert_eq!(
         checkpoint(&folder.path().join("evolved")),
-        checkpoint(plain.as_ref())
+        checkpoint(&folder.path().join("defaults"))
     );
+}
+
+#[test]
+fn a_generated_config_replaces_no_file() {
+    let folder = tempdir().unwrap();
+    let generate = format!(
+        "evolve --generate-config {}/evolve.toml",
+        folder.path().display()
+    );
+    output(&generate);
+    let (status, _, errors) = corehill(&generate, "");
+    assert_eq!(status, 1);
+    assert!(errors.contains("cannot make"), "{errors}");
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_found_before_the_search() {
+    let endless = quick_run(Path::new("Cargo.toml/out"), "--steps 999999999");
+    let (_, _, errors) = corehill(&endless, "");
+    assert!(
+        errors.contains("cannot write to Cargo.toml/out"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn fuzzed_fitness_formulas_fail_or_give_a_number() {
+    let samples = [
+        Vec::from("(cycles<=1)*(-500) + ((cycles*1.0/size)>1.0)*1000"),
+        Vec::from("if(myOW[0]==id && myLW[size]==0, maxEI, victory/2.5)"),
+    ];
+    let words = format!("{SIGNS}|if(|,|[|]|.|0.0|otherLW[|cycles");
+    let mut rules = Preset::named("nano").unwrap().rules.clone();
+    rules.terms.schedule = Schedule::Seeded;
+    rules.terms.rounds = 2;
+    let opponents = [code("jmp 0", *rules.settings())];
+    let candidate = Candidate {
+        code: &code("nop 0\ndat 0", *rules.settings()),
+        fitness_needed: f64::NEG_INFINITY,
+    };
+    fuzz(5000, |rng| {
+        let bytes = mutate(rng, &samples, &words);
+        let formula = String::from_utf8_lossy(&bytes);
+        if let Ok(evaluator) = Evaluator::new(&formula, &rules, &opponents, 9, &LocalFighter)
+            && let Ok(fitnesses) = evaluator.evaluate(&[candidate], &|| true)
+        {
+            // Only NaN could fail to reach the fitness that is needed.
+            assert!(fitnesses[0].is_some(), "{formula}");
+        }
+    });
 }

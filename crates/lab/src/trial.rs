@@ -1,219 +1,189 @@
 //! Measuring warriors against opponents: in duels, or in melees if the hill plays those.
 
+use anyhow::ensure;
+use corehill_core::hill::{Fighter, Pairing, Rules, Schedule, ShouldContinue, Terms, seed_from};
+use corehill_core::redcode::{Code, ScoreFormula};
+use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::sample::Sample;
-use corehill_core::hill::{
-    Fighter, Pairing, Record, Rules, Schedule, ShouldContinue, Terms, seed_from,
-};
-use corehill_core::redcode::{Code, ScoreFormula};
+use crate::trial_result::TrialResult;
 
-/// The most rounds in a fight of a search, so that it can stop soon after it is told to.
-const SHORT_FIGHT: u32 = 100;
+/// A search keeps its fights this short, so that it can stop soon after it is told to.
+const MAX_ROUNDS_PER_FIGHT: u32 = 100;
 
+/// The error of work that was given up because its `should_continue` returned false.
 #[derive(Debug, thiserror::Error)]
 #[error("the work was given up")]
 pub struct Interrupted;
 
-/// How a warrior did.
-#[derive(Clone, Copy, Default)]
-pub struct TrialResult {
-    pub record: Record,
-    /// A hundred times the points of each round.
-    pub points: Sample,
-}
-
-impl TrialResult {
-    fn of_duel(record: Record) -> Self {
-        let points = Sample::of(300.0, record.wins)
-            + Sample::of(100.0, record.ties)
-            + Sample::of(0.0, record.losses);
-        Self { record, points }
-    }
-
-    /// The points in each 100 rounds.
-    pub fn score(&self) -> f64 {
-        self.points.mean()
-    }
-
-    /// Of the score of a warrior's outcomes against all the groups.
-    pub fn margin_of_error(row: &[Self]) -> f64 {
-        let samples: Vec<Sample> = row.iter().map(|outcome| outcome.points).collect();
-        Sample::margin_of_error(&samples)
-    }
-}
-
-impl std::ops::Add for TrialResult {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            record: self.record + other.record,
-            points: self.points + other.points,
-        }
-    }
-}
-
-impl<'a> std::iter::Sum<&'a Self> for TrialResult {
-    fn sum<I: Iterator<Item = &'a Self>>(outcomes: I) -> Self {
-        outcomes.fold(Self::default(), |sum, &next| sum + next)
-    }
-}
-
-/// Those whom a warrior meets at once.
+/// The opponents that a warrior meets at once.
 #[derive(Clone)]
 struct Group {
-    /// Places among the opponents: one in a duel, and none in a fight against itself.
-    members: Vec<usize>,
-    /// One for each time that it meets them. No two groups share one, so their errors are independent.
+    /// Indexes of opponents. A duel has one, and a warrior's duel against itself has none.
+    opponents: Vec<usize>,
+    /// One seed for each meeting. Each group draws its own, so that the groups' errors are independent.
     seeds: Vec<u32>,
 }
 
-/// Opponents, and the terms on which to meet them.
-#[derive(Clone)]
-pub struct Trial<'a> {
-    pub terms: Terms,
-    melee: Option<&'a ScoreFormula>,
-    opponents: &'a [Code],
-    groups: Vec<Group>,
+/// One of the times that a warrior meets a group.
+#[derive(Clone, Copy)]
+struct Meeting<'a> {
+    challenger: &'a Code,
+    opponents: &'a [usize],
+    seed: u32,
 }
 
-/// Every melee is as full as the hill's, so the last is made up with the first opponents.
-fn groups_of(rules: &Rules, opponents: usize) -> Vec<Vec<usize>> {
-    let slots = rules.slots.filter(|_| rules.melee.is_some());
-    let size = slots.unwrap_or(1).min(opponents);
-    let group = |first: usize| {
-        (first..first + size)
-            .map(|place| place % opponents)
-            .collect()
-    };
-    (0..opponents).step_by(size).map(group).collect()
+/// Opponents, and the terms on which to meet them. Every warrior that plays a trial gets the same seeds.
+///
+/// A warrior meets the opponents in groups: one at a time on a hill of duels, or a hillful at a time in melees.
+#[derive(Clone)]
+pub struct Trial<'a> {
+    pub(crate) terms: Terms,
+    melee_formula: Option<&'a ScoreFormula>,
+    opponents: &'a [Code],
+    groups: Vec<Group>,
+    meetings_per_group: usize,
 }
 
 impl<'a> Trial<'a> {
-    /// On the hill's own terms. There must be an opponent.
-    pub fn new(rules: &'a Rules, opponents: &'a [Code], rng: &mut fastrand::Rng) -> Self {
+    /// A trial on the hill's own terms.
+    ///
+    /// # Panics
+    /// If there is no opponent.
+    pub fn new(rules: &'a Rules, opponents: &'a [Code], rng: &mut Rng) -> Self {
         Self::with_terms(rules, rules.terms, 1, opponents, rng)
     }
 
-    /// Of about so many rounds in all. Each fight has an even number, so that both sides of a duel move first alike.
-    pub fn of_rounds(
+    /// A trial of about `total_rounds` rounds, shared evenly among the groups.
+    pub(crate) fn with_total_rounds(
         rules: &'a Rules,
         opponents: &'a [Code],
-        rounds: u32,
-        rng: &mut fastrand::Rng,
+        total_rounds: u32,
+        rng: &mut Rng,
     ) -> Self {
-        let for_each_group = rounds.div_ceil(groups_of(rules, opponents.len()).len() as u32);
-        let meetings = for_each_group.div_ceil(SHORT_FIGHT);
-        let rounds = for_each_group.div_ceil(meetings).next_multiple_of(2);
+        let group_count = opponents.len().div_ceil(group_size(rules, opponents.len()));
+        let rounds_per_group = total_rounds.div_ceil(group_count as u32);
+        let meetings = rounds_per_group.div_ceil(MAX_ROUNDS_PER_FIGHT);
         let terms = Terms {
             schedule: Schedule::Seeded,
-            rounds,
+            // An even number lets both sides of a duel move first equally often.
+            rounds: rounds_per_group.div_ceil(meetings).next_multiple_of(2),
             fights: 1,
             ..rules.terms
         };
-        Self::with_terms(rules, terms, meetings, opponents, rng)
+        Self::with_terms(rules, terms, meetings as usize, opponents, rng)
     }
 
     fn with_terms(
         rules: &'a Rules,
         terms: Terms,
-        meetings: u32,
+        meetings_per_group: usize,
         opponents: &'a [Code],
-        rng: &mut fastrand::Rng,
+        rng: &mut Rng,
     ) -> Self {
-        let group = |members| Group {
-            members,
-            seeds: (0..meetings).map(|_| seed_from(rng.u64(..))).collect(),
-        };
-        let groups = groups_of(rules, opponents.len())
-            .into_iter()
-            .map(group)
-            .collect();
+        let size = group_size(rules, opponents.len());
+        let mut groups = Vec::new();
+        for indexes in split_into_groups(opponents.len(), size) {
+            let seeds = (0..meetings_per_group).map(|_| seed_from(rng.u64(..)));
+            groups.push(Group {
+                opponents: indexes,
+                seeds: seeds.collect(),
+            });
+        }
         Self {
             terms,
-            melee: rules.melee.as_ref(),
+            melee_formula: rules.melee.as_ref(),
             opponents,
             groups,
+            meetings_per_group,
         }
     }
 
-    /// Keeps so many groups at most, drawn at random.
-    pub fn keep_some(&mut self, count: usize, rng: &mut fastrand::Rng) {
+    /// Keeps at most `count` groups, drawn at random.
+    pub(crate) fn keep_random_groups(&mut self, count: usize, rng: &mut Rng) {
         rng.shuffle(&mut self.groups);
         self.groups.truncate(count);
     }
 
-    /// Ends each row with the warrior's duel against itself.
-    pub fn add_self_fight(&mut self) {
+    /// Adds a last group, in which a warrior duels with itself.
+    pub(crate) fn add_self_fight(&mut self) {
         self.groups.push(Group {
-            members: Vec::new(),
+            opponents: Vec::new(),
             seeds: self.groups[0].seeds.clone(),
         });
     }
 
-    /// For each outcome of a row, the places of its opponents.
+    /// The indexes of each group's opponents, in the order of the results of [`Trial::play`].
     pub fn groups(&self) -> impl ExactSizeIterator<Item = &[usize]> {
-        self.groups.iter().map(|group| group.members.as_slice())
+        self.groups.iter().map(|group| group.opponents.as_slice())
     }
 
-    /// That one warrior plays.
-    pub fn rounds(&self) -> u64 {
-        u64::from(self.terms.rounds_per_pairing()) * self.meetings().count() as u64
+    pub(crate) fn rounds_per_warrior(&self) -> u64 {
+        u64::from(self.terms.rounds_per_pairing()) * self.meetings_per_warrior() as u64
     }
 
-    fn meetings(&self) -> impl Iterator<Item = (&Group, u32)> {
-        self.groups
-            .iter()
-            .flat_map(|group| group.seeds.iter().map(move |&seed| (group, seed)))
+    fn meetings_per_warrior(&self) -> usize {
+        self.groups.len() * self.meetings_per_group
     }
 
-    /// Of a trial of duels.
-    pub fn pairings<'b>(&'b self, challenger: &'b Code) -> impl Iterator<Item = Pairing<'b>> {
-        self.meetings().map(move |(group, seed)| {
-            let opponent = group
-                .members
-                .first()
-                .map_or(challenger, |&place| &self.opponents[place]);
-            Pairing {
+    fn meetings<'b>(&'b self, challenger: &'b Code) -> impl Iterator<Item = Meeting<'b>> {
+        self.groups.iter().flat_map(move |group| {
+            group.seeds.iter().map(move |&seed| Meeting {
                 challenger,
-                opponent,
+                opponents: &group.opponents,
                 seed,
-            }
+            })
         })
     }
 
-    /// A row for each warrior, with an outcome for each group. Melees are played here, whoever the fighter is.
-    /// The error is [`Interrupted`] once `should_continue` says no.
+    /// The pairings that a warrior plays in a trial of duels.
+    pub(crate) fn pairings<'b>(
+        &'b self,
+        challenger: &'b Code,
+    ) -> impl Iterator<Item = Pairing<'b>> {
+        self.meetings(challenger).map(move |meeting| Pairing {
+            challenger,
+            opponent: match meeting.opponents.first() {
+                Some(&index) => &self.opponents[index],
+                None => challenger,
+            },
+            seed: meeting.seed,
+        })
+    }
+
+    /// Gives a row for each warrior, with a result for each group. `fighter` plays the duels. Melees are always
+    /// played in this process.
+    ///
+    /// # Errors
+    /// [`Interrupted`] once `should_continue` returns false, or the error of a fight that cannot be played.
     pub fn play(
         &self,
-        codes: &[&Code],
+        warriors: &[&Code],
         fighter: &dyn Fighter,
         should_continue: ShouldContinue,
     ) -> anyhow::Result<Vec<Vec<TrialResult>>> {
-        let of_meetings = match self.melee {
-            Some(formula) => self.play_melees(codes, formula, should_continue)?,
-            None => self.play_duels(codes, fighter, should_continue)?,
+        let meeting_results = match self.melee_formula {
+            Some(formula) => self.play_melees(warriors, formula, should_continue)?,
+            None => self.play_duels(warriors, fighter, should_continue)?,
         };
-        let meetings = self.groups[0].seeds.len();
-        let row = |row: &[TrialResult]| {
-            row.chunks(meetings)
-                .map(|group| group.iter().sum())
-                .collect()
-        };
-        Ok(of_meetings
-            .chunks(meetings * self.groups.len())
-            .map(row)
-            .collect())
+        let mut rows = Vec::new();
+        for of_warrior in meeting_results.chunks(self.meetings_per_warrior()) {
+            let by_group = of_warrior.chunks(self.meetings_per_group);
+            rows.push(by_group.map(TrialResult::total).collect());
+        }
+        Ok(rows)
     }
 
     fn play_duels(
         &self,
-        codes: &[&Code],
+        warriors: &[&Code],
         fighter: &dyn Fighter,
         should_continue: ShouldContinue,
     ) -> anyhow::Result<Vec<TrialResult>> {
-        let pairings: Vec<Pairing> = codes.iter().flat_map(|code| self.pairings(code)).collect();
+        let pairings: Vec<Pairing> = warriors
+            .iter()
+            .flat_map(|code| self.pairings(code))
+            .collect();
         let records = fighter
             .play_while(&self.terms, &pairings, should_continue)?
             .ok_or(Interrupted)?;
@@ -222,45 +192,60 @@ impl<'a> Trial<'a> {
 
     fn play_melees(
         &self,
-        codes: &[&Code],
+        warriors: &[&Code],
         formula: &ScoreFormula,
         should_continue: ShouldContinue,
     ) -> anyhow::Result<Vec<TrialResult>> {
-        let melees: Vec<_> = codes
+        let meetings: Vec<Meeting> = warriors
             .iter()
-            .flat_map(|&code| self.meetings().map(move |meeting| (code, meeting)))
+            .flat_map(|code| self.meetings(code))
             .collect();
-        let play = |&(code, (group, seed)): &(&Code, (&Group, u32))| {
-            anyhow::ensure!(should_continue(), Interrupted);
-            self.play_melee(code, group, seed, formula)
-        };
-        melees.par_iter().with_max_len(1).map(play).collect()
+        meetings
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|meeting| {
+                ensure!(should_continue(), Interrupted);
+                self.play_melee(meeting, formula)
+            })
+            .collect()
     }
 
-    fn play_melee(
-        &self,
-        code: &Code,
-        group: &Group,
-        seed: u32,
-        formula: &ScoreFormula,
-    ) -> anyhow::Result<TrialResult> {
-        let mut warriors: Vec<&Code> = group
-            .members
+    fn play_melee(&self, meeting: Meeting, formula: &ScoreFormula) -> anyhow::Result<TrialResult> {
+        let opponents = meeting
+            .opponents
             .iter()
-            .map(|&place| &self.opponents[place])
-            .collect();
-        let seat = warriors.len();
-        warriors.push(code);
-        let worths = formula.points(warriors.len())?;
-        let tally = self.terms.melee(warriors, seed)?.play();
-        let record = Record::of(&tally, seat);
-        let survivals = worths.iter().zip(tally.survived(seat));
-        let earned: Sample = survivals
-            .map(|(&worth, &rounds)| Sample::of(100.0 * worth as f64, rounds))
-            .sum();
-        Ok(TrialResult {
-            record,
-            points: earned + Sample::of(0.0, record.losses),
-        })
+            .map(|&index| &self.opponents[index]);
+        let warriors: Vec<&Code> = opponents.chain([meeting.challenger]).collect();
+        let challenger_index = warriors.len() - 1;
+        let points = formula.points(warriors.len())?;
+        let tally = self.terms.melee(warriors, meeting.seed)?.play();
+        Ok(TrialResult::of_melee(&tally, challenger_index, &points))
+    }
+}
+
+fn group_size(rules: &Rules, opponent_count: usize) -> usize {
+    match rules.slots {
+        Some(slots) if rules.is_melee() => slots.min(opponent_count),
+        _ => 1,
+    }
+}
+
+/// Every group is full, so the last is made up with the first opponents: 5 in threes are `[0, 1, 2]` and `[3, 4, 0]`.
+fn split_into_groups(opponent_count: usize, size: usize) -> Vec<Vec<usize>> {
+    let mut groups = Vec::new();
+    for first in (0..opponent_count).step_by(size) {
+        let indexes = (first..first + size).map(|index| index % opponent_count);
+        groups.push(indexes.collect());
+    }
+    groups
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_group_is_made_up_with_the_first_opponents() {
+        assert_eq!(split_into_groups(5, 3), [[0, 1, 2], [3, 4, 0]]);
     }
 }

@@ -1,172 +1,187 @@
-//! Pages and pictures that are written to files, for the commands that search.
+//! The pages and pictures that `evolve` and `tune` write to files.
 
 use askama::Template;
-
-use super::pictures::{self, Picture};
-use crate::html::TableHtml;
-use crate::table::{Column, Row, Table, Value};
 use corehill_lab::evolve::Population;
-use corehill_lab::tune::{Constant, Findings, Finish, Position};
+use corehill_lab::tune::{Constant, Findings, FinishedPosition, Position};
 
+use crate::html::TableHtml;
+use crate::pictures::{self, Picture};
+use crate::table::{Column, Row, Table, Value};
+
+/// The caps that a report tries, as percentages of what the run used.
+const CAP_PERCENTAGES: [usize; 6] = [5, 10, 25, 50, 75, 100];
+
+/// An SVG file that plots the best fitness at each step of an evolution.
 pub fn progress_plot(population: &Population) -> String {
-    pictures::fitness(&population.records, population.steps).to_file()
+    pictures::fitness(population).to_file()
 }
 
 #[derive(Template)]
 #[template(path = "tuning.html")]
 struct TuningReport<'a> {
     name: &'a str,
-    result: String,
-    style: String,
-    tables: Vec<TableHtml>,
+    summary: String,
+    runs: TableHtml,
     pictures: Vec<Picture>,
+    smaller_caps: TableHtml,
+    finished_positions: TableHtml,
 }
 
-fn table(title: &str, columns: Vec<Column>, rows: impl Iterator<Item = Vec<Value>>) -> TableHtml {
-    TableHtml::new(Table {
-        title: title.to_owned(),
-        columns,
-        rows: rows.map(Row::from).collect(),
-    })
-}
-
-fn count(count: usize) -> Value {
-    Value::Count(count as u64)
-}
-
-fn score_and_time(finish: Option<&Finish>) -> [Value; 2] {
-    finish.map_or([Value::Empty, Value::Empty], |finish| {
-        [Value::Figure(finish.score, 1), count(finish.positions)]
-    })
-}
-
-/// `runs` are all that have been made in a folder, of any warrior. The report is of the last, as `positions` are.
+/// An HTML page about the last of `runs`, which searched these `constants` and scored these `positions`. It also
+/// lists the earlier runs of the same warrior. It is empty if there is no run.
 pub fn tuning_report(
     name: &str,
     runs: &[Findings],
     constants: &[Constant],
     positions: &[Position],
 ) -> String {
-    let titles = [
-        "Run",
-        "Positions",
-        "Rounds",
-        "Accepted",
-        "Original",
-        "Best score",
-        "Found at",
-        "Best accepted",
-        "Accepted at",
-    ];
-    let run = |(number, run): (u64, &Findings)| {
-        let mut values = vec![
-            Value::Count(number),
-            count(run.positions),
-            Value::Count(run.rounds),
-            count(run.accepted().count()),
-        ];
-        values.push(Value::Figure(run.finishes[0].score, 1));
-        values.extend(
-            [
-                Findings::best(run.finishes.iter()),
-                Findings::best(run.accepted()),
-            ]
-            .into_iter()
-            .flat_map(score_and_time),
-        );
-        values.push(Value::Text(run.result()));
-        values.push(Value::Text(run.stop.to_string()));
-        values
-    };
     let Some(last) = runs.last() else {
         return String::new();
     };
-    let columns = titles
-        .map(|title| Column::number(title, title))
-        .into_iter()
-        .chain(["Result", "It stopped because"].map(|title| Column::prose(title, title)));
-    let own_runs = (1..)
-        .zip(runs)
-        .filter(|(_, run)| run.warrior == last.warrior);
-    let tables = vec![
-        table("Runs", columns.collect(), own_runs.map(run)),
-        smaller_caps(last),
-        finishes(last),
-    ];
     let mut pictures = vec![pictures::search(last)];
-    pictures.extend(
-        constants
-            .try_into()
-            .ok()
-            .map(|two| pictures::surface(two, positions)),
-    );
-    TuningReport {
-        name,
-        result: last.result(),
-        style: crate::html::STYLESHEET.to_owned(),
-        tables,
-        pictures,
+    if let [across, up] = constants {
+        pictures.push(pictures::surface(across, up, positions));
     }
-    .to_string()
+    let report = TuningReport {
+        name,
+        summary: last.summary(),
+        runs: TableHtml::new(runs_table(runs, last)),
+        pictures,
+        smaller_caps: TableHtml::new(smaller_caps_table(last)),
+        finished_positions: TableHtml::new(finished_positions_table(last)),
+    };
+    report.to_string()
 }
 
-fn smaller_caps(run: &Findings) -> TableHtml {
-    let kept = |finish: Option<&Finish>| match finish.zip(Findings::best(run.accepted())) {
-        Some((finish, best)) => {
-            Value::Figure(100.0 * finish.score / best.score.max(f64::MIN_POSITIVE), 1)
+/// The runs of the same warrior as `last`. Each keeps its number among all the runs, which is that of its file.
+fn runs_table(runs: &[Findings], last: &Findings) -> Table {
+    let columns = vec![
+        Column::number("run", "Run"),
+        Column::number("positions", "Positions"),
+        Column::number("rounds", "Rounds"),
+        Column::number("accepted", "Accepted"),
+        Column::number("original_score", "Original"),
+        Column::number("best_score", "Best score"),
+        Column::number("best_found_at", "Found at"),
+        Column::number("best_accepted_score", "Best accepted"),
+        Column::number("best_accepted_found_at", "Accepted at"),
+        Column::prose("result", "Result"),
+        Column::prose("stop_reason", "It stopped because"),
+    ];
+    let mut rows = Vec::new();
+    for (run, number) in runs.iter().zip(1..) {
+        if run.is_of_same_warrior(last) {
+            rows.push(run_row(number, run));
+        }
+    }
+    Table {
+        title: "Runs".to_owned(),
+        columns,
+        rows,
+    }
+}
+
+fn run_row(number: usize, run: &Findings) -> Row {
+    let best = FinishedPosition::best(&run.finished);
+    let best_accepted = run.best_accepted();
+    Row::from(vec![
+        count(number),
+        count(run.position_count),
+        Value::Count(run.rounds),
+        count(run.accepted().count()),
+        score(run.original()),
+        best.map_or(Value::Empty, score),
+        best.map_or(Value::Empty, found_at),
+        best_accepted.map_or(Value::Empty, score),
+        best_accepted.map_or(Value::Empty, found_at),
+        Value::Text(run.summary()),
+        Value::Text(run.stop_reason.to_string()),
+    ])
+}
+
+/// How much of the best score a run would have found with a lower `--max-positions`, or a lower `--effort`.
+fn smaller_caps_table(run: &Findings) -> Table {
+    let columns = vec![
+        Column::number("cap_percent", "Cap, % of the run"),
+        Column::number("max_positions", "Positions"),
+        Column::number("kept_by_positions", "% of the best score kept"),
+        Column::number("max_accepted", "Accepted"),
+        Column::number("kept_by_accepted", "% kept"),
+    ];
+    let rows = CAP_PERCENTAGES.map(|percent| smaller_caps_row(run, percent));
+    Table {
+        title: "What smaller caps would have kept".to_owned(),
+        columns,
+        rows: rows.into(),
+    }
+}
+
+fn smaller_caps_row(run: &Findings, percent: usize) -> Row {
+    let max_positions = (run.position_count * percent).div_ceil(100);
+    let max_accepted = (run.accepted().count() * percent).div_ceil(100);
+    // A search stops as soon as it reaches its cap, but the last row stands for the run as it was.
+    let within_max_positions = run
+        .accepted()
+        .filter(|position| position.found_at < max_positions || percent == 100);
+    let within_max_accepted = run.accepted().take(max_accepted);
+    Row::from(vec![
+        count(percent),
+        count(max_positions),
+        percent_of_best_score(run, within_max_positions),
+        count(max_accepted),
+        percent_of_best_score(run, within_max_accepted),
+    ])
+}
+
+/// The best score of the `kept` positions, as a percentage of the best that the run accepted.
+fn percent_of_best_score<'a>(
+    run: &Findings,
+    kept: impl Iterator<Item = &'a FinishedPosition>,
+) -> Value {
+    match FinishedPosition::best(kept).zip(run.best_accepted()) {
+        Some((kept, best)) => {
+            Value::Figure(100.0 * kept.score / best.score.max(f64::MIN_POSITIVE), 1)
         }
         None => Value::Empty,
-    };
-    let row = |percent: usize| {
-        let [positions, accepted] =
-            [run.positions, run.accepted().count()].map(|all| (all * percent).div_ceil(100));
-        let by_positions = Findings::best(
-            run.accepted()
-                .filter(|finish| finish.positions < positions || percent == 100),
-        );
-        vec![
-            count(percent),
-            count(positions),
-            kept(by_positions),
-            count(accepted),
-            kept(Findings::best(run.accepted().take(accepted))),
-        ]
-    };
-    let columns = [
-        "Cap, % of the run",
-        "Positions",
-        "% of the best score kept",
-        "Accepted",
-        "% kept",
-    ]
-    .map(|title| Column::number(title, title));
-    table(
-        "What smaller caps would have kept",
-        columns.into(),
-        [5, 10, 25, 50, 75, 100].into_iter().map(row),
-    )
+    }
 }
 
-fn finishes(run: &Findings) -> TableHtml {
-    let columns = run
-        .names
-        .iter()
-        .map(|title| Column::number(title, title))
-        .chain(["Score", "Found at"].map(|title| Column::number(title, title)))
-        .chain([Column::text("acceptance", "Acceptance")]);
-    let row = |finish: &Finish| {
-        let values = finish
-            .values
-            .iter()
-            .map(|&value| Value::Figure(value.into(), 0));
-        values
-            .chain(score_and_time(Some(finish)))
-            .chain([Value::Text(finish.acceptance.to_string())])
-            .collect()
-    };
-    table(
-        "Finished positions of the last run",
-        columns.collect(),
-        run.finishes.iter().map(row),
-    )
+fn finished_positions_table(run: &Findings) -> Table {
+    let mut columns = Vec::new();
+    for name in &run.constant_names {
+        columns.push(Column::number(format!("constant_{name}"), name));
+    }
+    columns.extend([
+        Column::number("score", "Score"),
+        Column::number("found_at", "Found at"),
+        Column::text("acceptance", "Acceptance"),
+    ]);
+    Table {
+        title: "Finished positions of the last run".to_owned(),
+        columns,
+        rows: run.finished.iter().map(finished_position_row).collect(),
+    }
+}
+
+fn finished_position_row(position: &FinishedPosition) -> Row {
+    let mut values = Vec::new();
+    for &value in &position.values {
+        values.push(Value::Figure(value.into(), 0));
+    }
+    values.push(score(position));
+    values.push(found_at(position));
+    values.push(Value::Text(position.acceptance.to_string()));
+    Row::from(values)
+}
+
+fn score(position: &FinishedPosition) -> Value {
+    Value::Figure(position.score, 1)
+}
+
+fn found_at(position: &FinishedPosition) -> Value {
+    count(position.found_at)
+}
+
+fn count(count: usize) -> Value {
+    Value::Count(count as u64)
 }

@@ -1,28 +1,186 @@
-//! A plan as a state machine, the ways to build one from others, and its optimiser.
+//! A plan as a state machine: the ways to build one from others, and to make one smaller.
 
 use std::collections::HashMap;
 
 use anyhow::ensure;
+use itertools::Itertools;
 
-/// Far more than fit in a warrior, since many may yet be merged.
+/// This is far more than fit in a warrior, since many states may yet be merged.
 const MAX_STATES: usize = 2000;
+pub const FIRST_STATE: usize = 0;
 
-/// The results of a round, numbered as P-space gives them in a duel.
-pub const LOSS: usize = 0;
-pub const WIN: usize = 1;
-pub const RESULTS: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MachineState {
-    pub role: usize,
-    /// For each result, the next state. `None` ends the plan.
-    pub next: [Option<usize>; RESULTS],
+/// The result of a round, numbered as cell 0 of P-space gives it in a duel.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    Loss = 0,
+    Win = 1,
+    Tie = 2,
 }
 
-/// It starts in state 0.
-#[derive(Clone, Debug, Default, PartialEq)]
+impl Outcome {
+    pub const ALL: [Self; 3] = [Self::Loss, Self::Win, Self::Tie];
+}
+
+/// The losses that end an `until`.
+#[derive(Clone, Copy)]
+pub struct Losses {
+    pub count: usize,
+    pub in_a_row: bool,
+}
+
+/// One round of a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    /// The index of the role that plays the round.
+    pub role: usize,
+    /// The next state after each outcome. `None` ends the plan.
+    next: [Option<usize>; Outcome::ALL.len()],
+}
+
+#[derive(Clone, Debug)]
 pub struct Machine {
-    pub states: Vec<MachineState>,
+    pub states: Vec<State>,
+}
+
+impl Machine {
+    pub fn one_round(role: usize) -> Self {
+        let state = State {
+            role,
+            next: [None; Outcome::ALL.len()],
+        };
+        Self {
+            states: vec![state],
+        }
+    }
+
+    /// Runs each machine until it ends, and then the next.
+    pub fn sequence<'a>(machines: impl IntoIterator<Item = &'a Self>) -> anyhow::Result<Self> {
+        let mut machines = machines.into_iter().peekable();
+        let mut states = Vec::new();
+        while let Some(machine) = machines.next() {
+            let start = states.len();
+            let end = start + machine.states.len();
+            check_size(end)?;
+            let following_machine = machines.peek().is_some().then_some(end);
+            states.extend(machine.redirected(|_, next| match next {
+                Some(next) => Some(start + next),
+                None => following_machine,
+            }));
+        }
+        Ok(Self { states })
+    }
+
+    /// Starts again whenever it has ended.
+    pub fn forever(&self) -> Self {
+        let states = self.redirected(|_, next| next.or(Some(FIRST_STATE)));
+        Self { states }
+    }
+
+    /// Repeats, and ends after the first round that is not won.
+    pub fn while_winning(&self) -> Self {
+        let states = self.redirected(|outcome, next| match outcome {
+            Outcome::Win => next.or(Some(FIRST_STATE)),
+            Outcome::Loss | Outcome::Tie => None,
+        });
+        Self { states }
+    }
+
+    /// Repeats, and ends after these losses. It counts them by having a copy of the states for each count.
+    pub fn until(&self, losses: Losses) -> anyhow::Result<Self> {
+        let size = self.states.len();
+        check_size(losses.count * size)?;
+        let mut states = Vec::new();
+        for lost_before in 0..losses.count {
+            states.extend(self.redirected(|outcome, next| {
+                let lost = match outcome {
+                    Outcome::Loss => lost_before + 1,
+                    _ if losses.in_a_row => 0,
+                    _ => lost_before,
+                };
+                (lost < losses.count).then(|| lost * size + next.unwrap_or(FIRST_STATE))
+            }));
+        }
+        Ok(Self { states })
+    }
+
+    /// The state after a round, in a machine that starts again when it ends.
+    pub fn next_state(&self, state: usize, outcome: Outcome) -> usize {
+        self.states[state].next[outcome as usize].unwrap_or(FIRST_STATE)
+    }
+
+    pub fn depends_on_outcomes(&self) -> bool {
+        self.states
+            .iter()
+            .any(|state| !state.next.iter().all_equal())
+    }
+
+    /// The indexes of the roles that some state plays, in rising order.
+    pub fn roles(&self) -> Vec<usize> {
+        self.states
+            .iter()
+            .map(|state| state.role)
+            .sorted()
+            .dedup()
+            .collect()
+    }
+
+    /// The smallest machine that plays the same roles after every series of outcomes.
+    pub fn minimised(&self) -> Self {
+        let each_in_its_own_class = Vec::from_iter(0..self.states.len());
+        let reachable = self.with_one_state_per_class(&each_in_its_own_class);
+        reachable.with_one_state_per_class(&reachable.equivalence_classes())
+    }
+
+    /// A class for each state, such that no series of outcomes tells two states of one class apart. This is Moore's
+    /// algorithm: start with a class for each role, and split classes whose states lead to different classes.
+    fn equivalence_classes(&self) -> Vec<usize> {
+        let mut classes: Vec<usize> = self.states.iter().map(|state| state.role).collect();
+        let mut class_count = 0;
+        loop {
+            let signatures = self.redirected(|_, next| Some(classes[next?]));
+            let mut class_by_signature = HashMap::new();
+            for (class, signature) in classes.iter_mut().zip(signatures) {
+                let new_class = class_by_signature.len();
+                *class = *class_by_signature.entry(signature).or_insert(new_class);
+            }
+            if class_by_signature.len() == class_count {
+                return classes;
+            }
+            class_count = class_by_signature.len();
+        }
+    }
+
+    /// Keeps one state of each class that can be reached, and numbers them breadth first.
+    fn with_one_state_per_class(&self, classes: &[usize]) -> Self {
+        let mut states = vec![self.states[FIRST_STATE]];
+        let mut index_by_class = HashMap::from([(classes[FIRST_STATE], FIRST_STATE)]);
+        let mut renumbered = 0;
+        while let Some(mut state) = states.get(renumbered).copied() {
+            for next in state.next.iter_mut().flatten() {
+                let class = classes[*next];
+                let index = *index_by_class.entry(class).or_insert(states.len());
+                if index == states.len() {
+                    states.push(self.states[*next]);
+                }
+                *next = index;
+            }
+            states[renumbered] = state;
+            renumbered += 1;
+        }
+        Self { states }
+    }
+
+    /// The same states with other transitions. `redirect` is given each outcome and the state that it led to.
+    fn redirected(&self, redirect: impl Fn(Outcome, Option<usize>) -> Option<usize>) -> Vec<State> {
+        self.states
+            .iter()
+            .map(|state| State {
+                role: state.role,
+                next: Outcome::ALL.map(|outcome| redirect(outcome, state.next[outcome as usize])),
+            })
+            .collect()
+    }
 }
 
 fn check_size(states: usize) -> anyhow::Result<()> {
@@ -31,133 +189,4 @@ fn check_size(states: usize) -> anyhow::Result<()> {
         "the plan has over {MAX_STATES} states"
     );
     Ok(())
-}
-
-impl Machine {
-    pub fn round(role: usize) -> Self {
-        Self {
-            states: vec![MachineState {
-                role,
-                next: [None; RESULTS],
-            }],
-        }
-    }
-
-    /// The same states, with each way out redirected. `next` is given the result and where it led.
-    fn rewired(
-        &self,
-        next: impl Fn(usize, Option<usize>) -> Option<usize>,
-    ) -> impl Iterator<Item = MachineState> {
-        self.states.iter().map(move |state| MachineState {
-            next: std::array::from_fn(|result| next(result, state.next[result])),
-            ..*state
-        })
-    }
-
-    /// Each of these until it ends, and then the next.
-    pub fn sequence<'a>(machines: impl IntoIterator<Item = &'a Self>) -> anyhow::Result<Self> {
-        let mut machines = machines.into_iter().peekable();
-        let mut states = Vec::new();
-        while let Some(machine) = machines.next() {
-            let start = states.len();
-            let after = machines.peek().map(|_| start + machine.states.len());
-            states.extend(machine.rewired(|_, next| next.map(|next| start + next).or(after)));
-            check_size(states.len())?;
-        }
-        Ok(Self { states })
-    }
-
-    pub fn forever(&self) -> Self {
-        Self {
-            states: self.rewired(|_, next| next.or(Some(0))).collect(),
-        }
-    }
-
-    /// Repeats, and ends after the first round that is not won.
-    pub fn while_winning(&self) -> Self {
-        Self {
-            states: self
-                .rewired(|result, next| (result == WIN).then(|| next.unwrap_or(0)))
-                .collect(),
-        }
-    }
-
-    /// Repeats, and ends after so many losses. There is a copy of the states for each count of them.
-    pub fn until_losses(&self, losses: usize, in_a_row: bool) -> anyhow::Result<Self> {
-        let size = self.states.len();
-        check_size(losses * size)?;
-        let states = (0..losses).flat_map(|so_far| {
-            self.rewired(move |result, next| {
-                let now = if result == LOSS {
-                    so_far + 1
-                } else if in_a_row {
-                    0
-                } else {
-                    so_far
-                };
-                (now < losses).then(|| now * size + next.unwrap_or(0))
-            })
-        });
-        Ok(Self {
-            states: states.collect(),
-        })
-    }
-
-    /// The state after a result, in a machine that never ends.
-    pub fn after(&self, state: usize, result: usize) -> usize {
-        self.states[state].next[result].unwrap_or(0)
-    }
-
-    pub fn heeds_results(&self) -> bool {
-        self.states
-            .iter()
-            .any(|state| state.next.iter().any(|&next| next != state.next[0]))
-    }
-
-    /// Without the states that no run of results leads to.
-    pub fn reachable(&self) -> Self {
-        self.quotient(&Vec::from_iter(0..self.states.len()))
-    }
-
-    /// With one state for all those that no run of results tells apart (Moore's method).
-    pub fn merged(&self) -> Self {
-        let (mut classes, mut count): (Vec<usize>, _) =
-            (self.states.iter().map(|state| state.role).collect(), 0);
-        loop {
-            let mut known = HashMap::new();
-            let refine = |state: MachineState| {
-                let fresh = known.len();
-                *known.entry(state).or_insert(fresh)
-            };
-            let refined = self
-                .rewired(|_, next| Some(classes[next?]))
-                .map(refine)
-                .collect();
-            classes = refined;
-            if std::mem::replace(&mut count, known.len()) == known.len() {
-                return self.quotient(&classes);
-            }
-        }
-    }
-
-    /// A state for each class that can be reached, in the order in which they are met.
-    fn quotient(&self, classes: &[usize]) -> Self {
-        let (mut order, mut numbers, mut states) =
-            (vec![0], HashMap::from([(classes[0], 0)]), Vec::new());
-        while let Some(&old) = order.get(states.len()) {
-            let MachineState { role, next } = self.states[old];
-            let renumber = |next: Option<usize>| {
-                let next = next?;
-                Some(*numbers.entry(classes[next]).or_insert_with(|| {
-                    order.push(next);
-                    order.len() - 1
-                }))
-            };
-            states.push(MachineState {
-                role,
-                next: next.map(renumber),
-            });
-        }
-        Self { states }
-    }
 }

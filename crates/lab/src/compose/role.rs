@@ -1,107 +1,135 @@
-//! A role's Redcode, made fit to stand beside others.
+//! A role's Redcode, made fit to stand beside that of other roles.
 
+use anyhow::Context;
+use corehill_core::hill::Rules;
 use corehill_core::redcode::{
-    Assembly, Code, Keyword, Line, Listing, Mode, Opcode, Pseudo, Section, Settings, Source,
-    Target, assemble, is_word_part,
+    Assembly, Code, Listing, Mode, Opcode, Settings, Source, Target, assemble,
 };
 
-/// Where a process that starts the role first does something: past any plain jumps and NOPs.
-pub fn entry(code: &Code, core_size: u16) -> usize {
-    let is_plain = |mode| matches!(mode, Mode::Immediate | Mode::Direct);
-    let follow = |&at: &usize| {
-        let cell = code
-            .instructions
-            .get(at)
-            .filter(|cell| is_plain(cell.word.b_mode()) && cell.word.a_mode() == Mode::Direct)?;
-        let next = match cell.word.opcode() {
-            Opcode::Jmp => (at + usize::from(cell.a)) % usize::from(core_size),
-            Opcode::Nop => at + 1,
-            _ => return None,
-        };
-        Some(next).filter(|&next| next < code.len())
-    };
-    std::iter::successors(Some(code.start.into()), follow)
-        .take(code.len() + 1)
-        .last()
-        .unwrap_or(0)
+use super::brain::Role;
+use super::prefix::prefix_names;
+
+pub struct AssembledRole<'a> {
+    pub role: &'a Role,
+    source: &'a Source,
+    rules: &'a Rules,
+    assembly: Assembly,
 }
 
-/// The ways to write a role, best first: its own text with `name_` before each of its names, and its listing.
-/// The first is wrong for a source that leans on `CURLINE` or registers, so the caller has to check it.
-pub fn texts(name: &str, source: &Source, assembly: &Assembly, settings: &Settings) -> [String; 2] {
-    let code = &assembly.warrior.code;
-    let listing = code
-        .instructions
-        .iter()
-        .map(|&cell| format!("        {}\n", Listing(settings).instruction(cell)))
-        .collect();
-    [renamed(name, &assembly.lines(source), settings), listing]
-}
+impl<'a> AssembledRole<'a> {
+    pub fn new(role: &'a Role, source: &'a Source, rules: &'a Rules) -> anyhow::Result<Self> {
+        let assembly = rules
+            .assemble(source)
+            .with_context(|| format!("the role `{}` ({})", role.name, role.file))?;
+        Ok(Self {
+            role,
+            source,
+            rules,
+            assembly,
+        })
+    }
 
-/// Whether `text` assembles to these instructions when `before` others stand above it.
-pub fn is_faithful(text: &str, code: &Code, before: usize, target: &Target) -> bool {
-    let source = Source::new(&format!("{}{text}dat 0\n", "dat 0\n".repeat(before)));
-    let roomy = Target {
-        settings: Settings {
-            max_length: u32::MAX,
-            ..target.settings
-        },
-        ..*target
-    };
-    assemble(&source, &roomy).is_ok_and(|assembly| {
-        assembly
-            .warrior
-            .code
-            .instructions
-            .get(before..assembly.warrior.code.len() - 1)
-            == Some(&code.instructions)
-    })
-}
+    fn code(&self) -> &Code {
+        &self.assembly.warrior.code
+    }
 
-fn renamed(prefix: &str, lines: &[Line], settings: &Settings) -> String {
-    let predefined = Target::duel(*settings, 1).predefined();
-    let is_own = |word: &str| {
-        word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && Keyword::of(word).is_none()
-            && predefined.iter().all(|&(name, _)| name != word)
-    };
-    let mut text = String::new();
-    for line in lines
-        .iter()
-        .filter(|line| matches!(line.section, Section::Warrior | Section::Skipped))
-    {
-        let line = line.without_password();
-        let (code, comment) = line.text.split_at(line.code().len());
-        let pieces: Vec<&str> = code.split_inclusive(|c| !is_word_part(c)).collect();
-        let word = |at: usize| pieces[at].trim_end_matches(|c| !is_word_part(c));
-        let is_modifier = |at: usize| at > 0 && pieces[at - 1].ends_with('.');
-        let rename = |at: usize| {
-            if is_own(word(at)) && !is_modifier(at) {
-                format!("{prefix}_{}", pieces[at])
-            } else {
-                pieces[at].to_owned()
-            }
-        };
-        let is_dropped = |&at: &usize| {
-            matches!(
-                word(at).parse(),
-                Ok(Pseudo::Org | Pseudo::Pin | Pseudo::End)
-            )
-        };
-        let pseudo = (0..pieces.len())
-            .find(is_dropped)
-            .filter(|_| line.section == Section::Warrior);
-        let kept: String = (0..pseudo.unwrap_or(pieces.len())).map(rename).collect();
-        // A comment on a line of its own may be a directive, which would then speak for the whole warrior.
-        let has_code = !kept.trim().is_empty();
-        if has_code {
-            text += &format!("{}\n", (kept + comment).trim_end());
-        }
-        if pseudo.is_some_and(|at| word(at).parse() == Ok(Pseudo::End)) {
-            // An empty loop binds a last label to the end of the role, as END did.
-            text.extend(has_code.then(|| format!("{prefix}_ for 0\n        rof\n")));
-            break;
+    pub fn length(&self) -> usize {
+        self.code().len()
+    }
+
+    /// The index of the instruction at which the switch enters the role.
+    pub fn entry(&self) -> usize {
+        first_useful_instruction(self.code(), self.rules.settings().core_size)
+    }
+
+    /// Whether the switch enters the role past a jump or a NOP at its start.
+    pub fn has_shortcut(&self) -> bool {
+        self.entry() != usize::from(self.code().start)
+    }
+
+    /// The role's own text, with its name before each label, to stand `offset` instructions into the warrior. A
+    /// source that relies on `CURLINE` or registers would assemble differently that way, so it is written as numbers.
+    pub fn redcode(&self, offset: usize) -> String {
+        let lines = self.assembly.lines(self.source);
+        let text = prefix_names(&self.role.name, &lines, self.rules.settings());
+        if self.assembles_unchanged(&text, offset) {
+            text
+        } else {
+            self.listing()
         }
     }
-    text
+
+    /// Whether `text` gives the role's instructions when it has `offset` others above it, and one below.
+    fn assembles_unchanged(&self, text: &str, offset: usize) -> bool {
+        let above = "dat 0\n".repeat(offset);
+        let source = Source::new(&format!("{above}{text}dat 0\n"));
+        let any_length = Settings {
+            max_length: u32::MAX,
+            ..*self.rules.settings()
+        };
+        let target = Target::duel(any_length, self.rules.terms.rounds_per_fight());
+        let Ok(assembly) = assemble(&source, &target) else {
+            return false;
+        };
+        let padded = assembly.warrior.code.instructions;
+        padded.get(offset..padded.len() - 1) == Some(&self.code().instructions)
+    }
+
+    fn listing(&self) -> String {
+        let listing = Listing(self.rules.settings());
+        let mut text = String::new();
+        for &instruction in &self.code().instructions {
+            text += &format!("        {}\n", listing.instruction(instruction));
+        }
+        text
+    }
+}
+
+/// Follows the jumps and NOPs at the start of a warrior: `jmp 2 / dat 0 / nop 0 / mov 0, 1` gives 3.
+fn first_useful_instruction(code: &Code, core_size: u16) -> usize {
+    let mut index = usize::from(code.start);
+    // The jumps may form a loop.
+    for _ in 0..code.len() {
+        match next_if_idle(code, index, core_size) {
+            Some(next) => index = next,
+            None => break,
+        }
+    }
+    index
+}
+
+/// Where a process goes from an instruction that only passes it on within the code. `jmp 2, <5` does more than that.
+fn next_if_idle(code: &Code, index: usize, core_size: u16) -> Option<usize> {
+    let instruction = code.instructions.get(index)?;
+    let word = instruction.word;
+    if word.a_mode() != Mode::Direct || !matches!(word.b_mode(), Mode::Immediate | Mode::Direct) {
+        return None;
+    }
+    let next = match word.opcode() {
+        Opcode::Jmp => (index + usize::from(instruction.a)) % usize::from(core_size),
+        Opcode::Nop => index + 1,
+        _ => return None,
+    };
+    (next < code.len()).then_some(next)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::code;
+
+    fn entry(text: &str) -> usize {
+        let settings = Settings::default();
+        first_useful_instruction(&code(text, settings), settings.core_size)
+    }
+
+    #[test]
+    fn jumps_and_nops_at_the_start_are_skipped() {
+        assert_eq!(entry("jmp 2\ndat 0\nnop 0\nmov 0, 1"), 3);
+    }
+
+    #[test]
+    fn a_jump_that_changes_the_core_is_kept() {
+        assert_eq!(entry("jmp 2, <5\ndat 0\nmov 0, 1"), 0);
+    }
 }

@@ -1,153 +1,156 @@
-//! What a warrior does when it is alone, as strings of symbols.
+//! What a warrior does when it is alone.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 
-use corehill_core::mars::{Fight, FightError, Observer, Placement};
-use corehill_core::redcode::{Code, Instruction, Mode, Modifier, Opcode, Settings};
+use corehill_core::mars::{Arena, Fight, FightError, Observer, Placement};
+use corehill_core::redcode::{Code, Instruction, Settings};
 
-/// The symbols in a string.
-pub const DEPTH: usize = 3;
-/// The strings that are kept of a warrior: those that it spends most on.
-const STRINGS: usize = 48;
+use super::symbol::Symbol;
 
-/// Long enough to get past a quickscan and a boot. Any longer, and a lone warrior mostly runs its own wreckage.
-fn cycles(settings: &Settings) -> u64 {
-    (u64::from(settings.core_size) * 3 / 8)
-        .max(400)
-        .min(settings.max_cycles)
+const HISTORY_LENGTH: usize = 3;
+/// Only a warrior's most frequent histories are kept.
+const MAX_PATTERNS: usize = 48;
+const MIN_CYCLES_WATCHED: u64 = 400;
+/// However long a round is, a warrior that lives longer than this does not die at once.
+const MAX_CYCLES_OF_EARLY_DEATH: u64 = 200;
+
+/// The last symbols that a process ran, latest first. A symbol that is run several times in a row counts once.
+pub type History = [Symbol; HISTORY_LENGTH];
+
+/// A history that a warrior's processes often have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pattern {
+    pub history: History,
+    /// The shares of a warrior's patterns add up to 1.
+    pub share: f32,
 }
 
-/// What an instruction is for, without all that tuning or a change of place would alter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Symbol {
-    /// Pads the history of a young process.
-    Start,
-    /// Keeps its step in its A-field, or in its B-field.
-    Imp {
-        steps_by_a: bool,
-    },
-    /// Moves a cell while both its pointers advance.
-    Copy,
-    /// Moves a cell to a place that its own pointer advances, or that something else does.
-    Throw {
-        is_wipe: bool,
-        bomb: Bomb,
-    },
-    Step,
-    Look,
-    Jump,
-    Other(u8),
+/// What a warrior does when it is alone. Its constants, its decoys and the layout of its code make no difference.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Behaviour {
+    pub(super) patterns: Vec<Pattern>,
+    /// Whether its last process dies within a hundredth of a round, or 200 cycles if that is less. Such a warrior
+    /// matches no other.
+    pub dies_at_once: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Bomb {
-    Dat,
-    Spl,
-    Code,
+impl Behaviour {
+    /// Runs a warrior alone for the start of a round.
+    ///
+    /// # Errors
+    /// If the warrior cannot be loaded under these settings.
+    pub fn of(code: &Code, settings: &Settings) -> Result<Self, FightError> {
+        let short_round = Settings {
+            max_cycles: cycles_to_watch(settings),
+            ..*settings
+        };
+        let fight = Fight::new(short_round, vec![code], 1, Placement::CHECKSUM)?;
+        let mut arena = fight.arena();
+        let counts = count_histories(&mut arena);
+
+        let cycles: u32 = counts.values().sum();
+        let early = (settings.max_cycles / 100).min(MAX_CYCLES_OF_EARLY_DEATH);
+        let dies_at_once = arena.queue(0).is_empty() && u64::from(cycles) <= early;
+        let patterns = if dies_at_once {
+            Vec::new()
+        } else {
+            most_frequent(counts)
+        };
+        Ok(Self {
+            patterns,
+            dies_at_once,
+        })
+    }
 }
 
-/// An instruction that a process ran, and those that it ran before, latest first. Repeats count once.
-pub type History = [Symbol; DEPTH];
+/// Long enough to get past a quickscan and a boot. Any longer, and a lone warrior mostly runs code that it has
+/// bombed itself.
+fn cycles_to_watch(settings: &Settings) -> u64 {
+    let cycles = u64::from(settings.core_size) * 3 / 8;
+    cycles.max(MIN_CYCLES_WATCHED).min(settings.max_cycles)
+}
 
-/// The last thing that a turn wrote.
-struct Written(Instruction);
+/// Plays the round to its end, and counts the cycles that were run with each history.
+fn count_histories(arena: &mut Arena) -> HashMap<History, u32> {
+    let mut counts = HashMap::new();
+    // Each process has its own history, queued as the processes are, so that their interleaving does not matter.
+    let mut histories = VecDeque::from([[Symbol::Start; HISTORY_LENGTH]]);
+    while !arena.is_over()
+        && let Some(mut history) = histories.pop_front()
+    {
+        let symbol = run_one_instruction(arena);
+        if history[0] != symbol {
+            history.rotate_right(1);
+            history[0] = symbol;
+        }
+        *counts.entry(history).or_default() += 1;
+        // The process goes to the back of the queue once, or twice if it split, or not at all if it died.
+        histories.resize(arena.queue(0).len(), history);
+    }
+    counts
+}
 
-impl Observer for Written {
+fn run_one_instruction(arena: &mut Arena) -> Symbol {
+    let (_, address) = arena.up_next();
+    let executed = arena.core()[usize::from(address)];
+    let mut last_write = LastWrite(Instruction::EMPTY);
+    arena.turn(&mut last_write);
+    Symbol::of(executed, last_write.0)
+}
+
+struct LastWrite(Instruction);
+
+impl Observer for LastWrite {
     fn wrote(&mut self, _warrior: usize, _at: u16, instruction: Instruction) {
         self.0 = instruction;
     }
 }
 
-fn symbol(Instruction { word, a, .. }: Instruction, Written(written): Written) -> Symbol {
-    use {Mode::*, Opcode::*};
-    let advances = |mode| {
-        matches!(
-            mode,
-            PredecrementA | PredecrementB | PostincrementA | PostincrementB
-        )
-    };
-    match word.opcode() {
-        Mov if word.modifier() != Modifier::I => Symbol::Other(Mov as u8),
-        Mov if written.word == word && (a == 0 || word.a_mode() == Immediate) => Symbol::Imp {
-            steps_by_a: word.b_mode() == IndirectA,
-        },
-        Mov if advances(word.a_mode()) && advances(word.b_mode()) => Symbol::Copy,
-        Mov => Symbol::Throw {
-            is_wipe: advances(word.b_mode()),
-            bomb: match written.word.opcode() {
-                Dat => Bomb::Dat,
-                Spl => Bomb::Spl,
-                _ => Bomb::Code,
-            },
-        },
-        Add | Sub => Symbol::Step,
-        Cmp | Seq | Sne | Jmz => Symbol::Look,
-        Jmp | Djn => Symbol::Jump,
-        opcode => Symbol::Other(opcode as u8),
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Behaviour {
-    /// The strings that it runs most, each with its share. The shares add up to 1. One that dies at once has none.
-    pub(super) strings: Vec<(History, f32)>,
-    /// Its last process dies in the first hundredth of a round.
-    pub dies_at_once: bool,
-}
-
-/// However long a round is, a later death than this is not one at once.
-const AT_ONCE: u64 = 200;
-
-impl Behaviour {
-    pub fn of(code: &Code, settings: &Settings) -> Result<Self, FightError> {
-        let max_cycles = cycles(settings);
-        let mut arena = Fight::new(
-            Settings {
-                max_cycles,
-                ..*settings
-            },
-            vec![code],
-            1,
-            Placement::CHECKSUM,
-        )?
-        .arena();
-        // Each process has its own history, in step with the queue, so that it does not matter how they interleave.
-        let mut histories = VecDeque::from([[Symbol::Start; DEPTH]]);
-        let mut counts = HashMap::<History, u32>::new();
-        while let (false, Some(mut history)) = (arena.is_over(), histories.pop_front()) {
-            let (instruction, mut written) = (
-                arena.core()[usize::from(arena.up_next().1)],
-                Written(Instruction::EMPTY),
-            );
-            arena.turn(&mut written);
-            let symbol = symbol(instruction, written);
-            if history[0] != symbol {
-                history.rotate_right(1);
-                history[0] = symbol;
-            }
-            *counts.entry(history).or_default() += 1;
-            histories.resize(arena.queue(0).len(), history);
-        }
-        let cycles: u32 = counts.values().sum();
-        if histories.is_empty() && u64::from(cycles) <= (settings.max_cycles / 100).min(AT_ONCE) {
-            return Ok(Self {
-                strings: Vec::new(),
-                dies_at_once: true,
-            });
-        }
-        let mut counts: Vec<(History, u32)> = counts.into_iter().collect();
-        counts.sort_unstable_by_key(|&(history, count)| (std::cmp::Reverse(count), history));
-        counts.truncate(STRINGS);
-        // The root keeps a short phase from being drowned by a long one.
-        let weight = |count: u32| (count as f32).sqrt();
-        let total: f32 = counts.iter().map(|&(_, count)| weight(count)).sum();
-        let strings = counts
-            .into_iter()
-            .map(|(history, count)| (history, weight(count) / total))
-            .collect();
-        Ok(Self {
-            strings,
-            dies_at_once: false,
+fn most_frequent(counts: HashMap<History, u32>) -> Vec<Pattern> {
+    let mut counts: Vec<(History, u32)> = counts.into_iter().collect();
+    counts.sort_unstable_by_key(|&(history, count)| (Reverse(count), history));
+    counts.truncate(MAX_PATTERNS);
+    // The square root keeps a long phase from outweighing a short one entirely.
+    let weight = |count: u32| (count as f32).sqrt();
+    let total: f32 = counts.iter().map(|&(_, count)| weight(count)).sum();
+    counts
+        .into_iter()
+        .map(|(history, count)| Pattern {
+            history,
+            share: weight(count) / total,
         })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::code;
+
+    const DWARF: &str = "add #4, 3\nmov 2, @2\njmp -2\ndat 0, 0";
+
+    fn behaviour(text: &str) -> Behaviour {
+        let settings = Settings::default();
+        Behaviour::of(&code(text, settings), &settings).unwrap()
+    }
+
+    #[test]
+    fn constants_decoys_and_shifts_do_not_matter() {
+        let disguised =
+            "spl 5, 5\ndat 1\ngo add #3044, 3\nmov 2, @2\njmp -2\ndat 0, 0\nmul 1, 2\nend go";
+        assert_eq!(behaviour(DWARF), behaviour(disguised));
+    }
+
+    #[test]
+    fn another_strategy_is_another_behaviour() {
+        assert_ne!(behaviour(DWARF), behaviour("mov 0, 1"));
+    }
+
+    #[test]
+    fn a_warrior_that_dies_at_once_has_no_patterns() {
+        let dead = behaviour("spl 1\ndat 0");
+        assert!(dead.dies_at_once);
+        assert_eq!(dead.patterns, []);
     }
 }
