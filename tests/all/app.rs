@@ -1,6 +1,7 @@
 //! The real router over a real database, with no socket.
 
 use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
 
 use axum::Router;
@@ -14,66 +15,20 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tower::ServiceExt;
 
+use crate::support::{assert_contains, assert_lacks};
+
 /// A hill of three slots and short fights.
 pub const SMALL: &str = "[hills.small]\npreset = 'diversity'\nslots = 3\nrounds = 10\n";
 
+/// A server whose challenges wait until the test calls [`App::judge`].
 pub struct App {
     pub service: Arc<Service>,
     pub data: TempDir,
     router: Router,
 }
 
-#[derive(Debug)]
-pub struct Reply {
-    pub status: u16,
-    pub headers: HeaderMap,
-    pub text: String,
-}
-
-impl Reply {
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.text).unwrap_or_else(|_| panic!("{self:?}"))
-    }
-
-    pub fn header(&self, name: &str) -> &str {
-        self.headers
-            .get(name)
-            .unwrap_or_else(|| panic!("no {name} in {self:?}"))
-            .to_str()
-            .unwrap()
-    }
-
-    #[track_caller]
-    pub fn says(&self, status: u16, text: &str) -> &Self {
-        assert!(
-            self.status == status && self.text.contains(text),
-            "wanted {status} and {text:?} in {self:?}"
-        );
-        self
-    }
-}
-
-/// The content type and the body of a multipart form.
-pub fn multipart(fields: &[(&str, &[u8])]) -> (&'static str, Vec<u8>) {
-    let mut body = Vec::new();
-    for (name, value) in fields {
-        body.extend(
-            format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n").bytes(),
-        );
-        body.extend(value.iter().chain(b"\r\n"));
-    }
-    body.extend(b"--edge--\r\n");
-    ("multipart/form-data; boundary=edge", body)
-}
-
-/// The text of a JSON string.
-pub fn text(value: &Value) -> &str {
-    value
-        .as_str()
-        .unwrap_or_else(|| panic!("{value} is no string"))
-}
-
 impl App {
+    /// Starts on an empty data folder.
     pub async fn new(config: &str) -> Self {
         Self::open(tempfile::tempdir().unwrap(), config).await
     }
@@ -87,16 +42,16 @@ impl App {
         let service = Service::open_with(data.path(), &config, fighter)
             .await
             .unwrap();
-        let router = corehill::web::router(service.clone())
-            .merge(corehill::mail::router(service.clone(), &config.mail).unwrap());
+        let web_routes = corehill::web::router(service.clone());
+        let mail_routes = corehill::mail::router(service.clone(), &config.mail).unwrap();
         Self {
-            router,
             service,
             data,
+            router: web_routes.merge(mail_routes),
         }
     }
 
-    /// Gives the data folder.
+    /// Closes the database, and gives the data folder.
     pub async fn stop(self) -> TempDir {
         self.service.close().await;
         self.data
@@ -106,23 +61,20 @@ impl App {
         Self::open(self.stop().await, config).await
     }
 
+    /// The request comes from loopback, unless it has a `ConnectInfo` of its own.
     pub async fn send(&self, request: Builder, body: impl Into<Body>) -> Reply {
         let mut request = request.body(body.into()).unwrap();
+        let loopback = SocketAddr::from(([127, 0, 0, 1], 1));
         request
             .extensions_mut()
-            .get_or_insert(ConnectInfo(SocketAddr::from(([127, 0, 0, 1], 1))));
-        let (parts, body) = self
-            .router
-            .clone()
-            .oneshot(request)
-            .await
-            .unwrap()
-            .into_parts();
-        let text = String::from_utf8_lossy(&to_bytes(body, usize::MAX).await.unwrap()).into_owned();
+            .get_or_insert(ConnectInfo(loopback));
+        let response = self.router.clone().oneshot(request).await.unwrap();
+        let (head, body) = response.into_parts();
+        let bytes = to_bytes(body, usize::MAX).await.unwrap();
         Reply {
-            status: parts.status.as_u16(),
-            headers: parts.headers,
-            text,
+            status: head.status.as_u16(),
+            headers: head.headers,
+            text: String::from_utf8_lossy(&bytes).into_owned(),
         }
     }
 
@@ -130,20 +82,20 @@ impl App {
         self.send(Request::get(path), ()).await
     }
 
+    /// Sends the form of the page `/submit`.
     pub async fn form(&self, fields: &[(&str, &[u8])]) -> Reply {
-        let (kind, body) = multipart(fields);
-        self.send(Request::post("/submit").header("content-type", kind), body)
-            .await
+        let (content_type, body) = multipart(fields);
+        let request = Request::post("/submit").header("content-type", content_type);
+        self.send(request, body).await
     }
 
+    /// Submits a warrior by the API, and leaves it in the queue.
     pub async fn submit(&self, hill: &str, source: &str) -> Reply {
-        self.send(
-            Request::post(format!("/api/hills/{hill}/challenges")),
-            source.to_owned(),
-        )
-        .await
+        let request = Request::post(format!("/api/hills/{hill}/challenges"));
+        self.send(request, source.to_owned()).await
     }
 
+    /// Judges every challenge that waits.
     pub async fn judge(&self) {
         self.service.referee.judge_waiting().await.unwrap();
     }
@@ -151,28 +103,125 @@ impl App {
     /// Submits a warrior, and gives its challenge once that is judged.
     pub async fn enter(&self, hill: &str, source: &str) -> Value {
         let accepted = self.submit(hill, source).await;
+        self.judge_accepted(&accepted).await
+    }
+
+    /// Gives the challenge of an accepted submission, once that is judged.
+    pub async fn judge_accepted(&self, accepted: &Reply) -> Value {
+        accepted.says(202, r#""state":"#);
         self.judge().await;
-        self.get(accepted.says(202, "").header("location"))
-            .await
-            .json()
+        self.get(accepted.header("location")).await.json()
     }
 
     /// The names on a hill, best first.
     pub async fn names(&self, hill: &str) -> Vec<String> {
         let hill = self.get(&format!("/api/hills/{hill}")).await.json();
-        hill["warriors"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|warrior| text(&warrior["name"]).to_owned())
-            .collect()
+        member_names(&hill)
     }
 
     /// Whether any file in the data folder holds this text.
     pub fn has_stored(&self, text: &str) -> bool {
-        let mut files = std::fs::read_dir(self.data.path())
+        std::fs::read_dir(self.data.path())
             .unwrap()
-            .filter_map(|file| std::fs::read(file.unwrap().path()).ok());
-        files.any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+            .filter_map(|file| std::fs::read(file.unwrap().path()).ok())
+            .any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
     }
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub text: String,
+}
+
+impl Reply {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        match serde_json::from_str(&self.text) {
+            Ok(json) => json,
+            Err(error) => panic!("{error} in {self:?}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn header(&self, name: &str) -> &str {
+        let Some(value) = self.headers.get(name) else {
+            panic!("no {name} in {self:?}");
+        };
+        value.to_str().unwrap()
+    }
+
+    /// Asserts the status, and that the body contains the text.
+    #[track_caller]
+    pub fn says(&self, status: u16, text: &str) -> &Self {
+        assert_eq!(self.status, status, "{self:?}");
+        assert_contains(&self.text, text);
+        self
+    }
+
+    #[track_caller]
+    pub fn does_not_say(&self, text: &str) -> &Self {
+        assert_lacks(&self.text, text);
+        self
+    }
+
+    /// Asserts that this sends a browser on to a path that starts with `prefix`.
+    #[track_caller]
+    pub fn redirects_to(&self, prefix: &str) -> &Self {
+        assert_eq!(self.status, 303, "{self:?}");
+        let location = self.header("location");
+        assert!(
+            location.starts_with(prefix),
+            "wanted {prefix}, and not {location}"
+        );
+        self
+    }
+}
+
+/// Why a server refuses to start on this data folder.
+pub async fn start_error(data: &Path, config: &Config) -> String {
+    match Service::open(data, config).await {
+        Ok(_) => panic!("the server started"),
+        Err(error) => format!("{error:#}"),
+    }
+}
+
+/// The content type and the body of a multipart form.
+pub fn multipart(fields: &[(&str, &[u8])]) -> (&'static str, Vec<u8>) {
+    let mut body = Vec::new();
+    for (name, value) in fields {
+        let head = format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
+        body.extend_from_slice(head.as_bytes());
+        body.extend_from_slice(value);
+        body.extend_from_slice(b"\r\n");
+    }
+    body.extend_from_slice(b"--edge--\r\n");
+    ("multipart/form-data; boundary=edge", body)
+}
+
+/// The text of a JSON string.
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    match value {
+        Value::String(text) => text,
+        _ => panic!("{value} is not a string"),
+    }
+}
+
+/// The items of a JSON array.
+#[track_caller]
+pub fn items(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(items) => items,
+        _ => panic!("{value} is not an array"),
+    }
+}
+
+/// The names in the JSON of a hill, best first.
+pub fn member_names(hill: &Value) -> Vec<String> {
+    items(&hill["warriors"])
+        .iter()
+        .map(|warrior| text(&warrior["name"]).to_owned())
+        .collect()
 }

@@ -1,117 +1,48 @@
 //! Nobody can read, kill or pose as another author's warrior.
 
-use axum::http::{Method, Request};
-use axum_extra::headers::{Authorization, HeaderMapExt};
-use futures_util::StreamExt;
+use axum::http::Method;
 use serde_json::{Value, json};
 
-use crate::app::{App, Reply, text};
+use crate::app::{App, items, text};
+use crate::process::{admin_arguments, output};
+use crate::proof::{Proof, basic};
+use crate::support::assert_contains;
 
 pub const NANO: &str = "[limits]\nsubmissions_per_hour = 1000\n[hills.nano]\n";
+/// A secret warrior, Gem, which claims the name Ann Lee. Only its source has the words `hidden-marker`.
 pub const ANN: &str =
     ";name Gem\n;author Ann Lee\n;password ann's secret\njmp 0, 37 ; hidden-marker";
 
-/// A header that says who is asking.
-pub type Proof = (&'static str, String);
-
-impl App {
-    pub async fn sign_in(&self, name: &str, password: &str) -> Reply {
-        self.post(
-            None,
-            "/account/sign-in",
-            &serde_urlencoded::to_string([("name", name), ("password", password)]).unwrap(),
-        )
-        .await
-    }
-
-    pub async fn session(&self, name: &str, password: &str) -> Proof {
-        (
-            "cookie",
-            self.sign_in(name, password)
-                .await
-                .header("set-cookie")
-                .split(';')
-                .next()
-                .unwrap()
-                .to_owned(),
-        )
-    }
-
-    async fn post(&self, proof: Option<&Proof>, path: &str, form: &str) -> Reply {
-        self.ask(
-            proof,
-            Method::POST,
-            path,
-            "application/x-www-form-urlencoded",
-            form,
-        )
-        .await
-    }
-
-    async fn call(&self, proof: Option<&Proof>, method: Method, path: &str, body: Value) -> Reply {
-        self.ask(proof, method, path, "application/json", &body.to_string())
-            .await
-    }
-
-    pub async fn ask(
-        &self,
-        proof: Option<&Proof>,
-        method: Method,
-        path: &str,
-        kind: &str,
-        body: &str,
-    ) -> Reply {
-        let request = Request::builder()
-            .method(method)
-            .uri(path)
-            .header("content-type", kind);
-        self.send(
-            proof.into_iter().fold(request, |request, (name, value)| {
-                request.header(*name, value)
-            }),
-            body.to_owned(),
-        )
-        .await
-    }
-
-    pub async fn get_as(&self, proof: Option<&Proof>, path: &str) -> Reply {
-        self.ask(proof, Method::GET, path, "text/plain", "").await
-    }
-
-    async fn token(&self, proof: &Proof) -> (Proof, String) {
-        let token = self
-            .call(
-                Some(proof),
-                Method::POST,
-                "/api/account/tokens",
-                json!({"label": "test"}),
-            )
-            .await
-            .json();
-        (
-            (
-                "authorization",
-                format!("Bearer {}", text(&token["secret"])),
-            ),
-            text(&token["id"]).to_owned(),
-        )
-    }
+/// A nano hill whose one member is Ann's Gem.
+pub async fn app_with_gem() -> App {
+    let app = App::new(NANO).await;
+    app.enter("nano", ANN).await;
+    app
 }
 
-pub fn basic(name: &str, password: &str) -> Proof {
-    let mut headers = axum::http::HeaderMap::new();
-    headers.typed_insert(Authorization::basic(name, password));
-    (
-        "authorization",
-        headers["authorization"].to_str().unwrap().to_owned(),
-    )
+/// The id of Gem, while it leads the hill.
+pub async fn gem_id(app: &App) -> String {
+    let hill = app.get("/api/hills/nano").await.json();
+    assert_eq!(hill["warriors"][0]["name"], "Gem");
+    text(&hill["warriors"][0]["id"]).to_owned()
+}
+
+pub async fn ann_session(app: &App) -> Proof {
+    app.session("Ann Lee", "ann's secret").await
+}
+
+/// Claims the name Eve, and gives a proof of each kind that she can have.
+async fn proofs_of_eve(app: &App) -> [Proof; 3] {
+    app.enter("nano", ";author Eve\n;password eve\njmp 0").await;
+    let session = app.session("Eve", "eve").await;
+    let token = app.new_api_token(&session).await;
+    [session, token.proof, basic("Eve", "eve")]
 }
 
 #[tokio::test]
 async fn a_claimed_name_needs_its_password_however_it_is_written() {
-    let app = App::new(NANO).await;
-    app.enter("nano", ANN).await;
-    for name in [
+    let app = app_with_gem().await;
+    let spellings = [
         "Ann Lee",
         "ANN  LEE",
         "annlee",
@@ -120,299 +51,318 @@ async fn a_claimed_name_needs_its_password_however_it_is_written() {
         "Ann\u{200d} Lee",
         "Ａnn Lee",
         "Ann lee",
+        // The server claims its own name, for the starters.
         "corehill",
         "corehiII",
-    ] {
-        app.submit("nano", &format!(";author {name}\njmp 0"))
+    ];
+    for name in spellings {
+        let without_password = format!(";author {name}\njmp 0");
+        app.submit("nano", &without_password)
             .await
             .says(403, "has been claimed");
-        app.submit("nano", &format!(";author {name}\n;password guess\njmp 0"))
+
+        let with_wrong_password = format!(";author {name}\n;password guess\njmp 0");
+        app.submit("nano", &with_wrong_password)
             .await
             .says(401, "not the password");
-        app.form(&[
-            ("hill", b"nano"),
-            ("source", b"jmp 0"),
-            ("author", name.as_bytes()),
-        ])
-        .await
-        .says(403, "has been claimed");
+
+        let by_form = app
+            .form(&[
+                ("hill", b"nano"),
+                ("source", b"jmp 0"),
+                ("author", name.as_bytes()),
+            ])
+            .await;
+        by_form.says(403, "has been claimed");
     }
-    assert_eq!(
-        app.enter("nano", ";author annlee\n;password ann's secret\njmp 0")
-            .await["author"],
-        "Ann Lee"
-    );
-    app.form(&[
-        ("hill", b"nano"),
-        ("source", b";author Bob\njmp 0"),
-        ("password", b"bob's secret"),
-    ])
-    .await
-    .says(303, "");
-    app.submit("nano", ";password x\njmp 0")
-        .await
-        .says(422, "needs a name");
-    let bob = app.session("bob", "bob's secret").await;
-    let submit = async |source| {
-        app.ask(
-            Some(&bob),
-            Method::POST,
-            "/api/hills/nano/challenges",
-            "text/plain",
-            source,
-        )
-        .await
-    };
-    submit(";author Ann Lee\njmp 0")
-        .await
-        .says(403, "You are Bob");
-    assert_eq!(submit("jmp 0").await.json()["author"], "Bob");
-    assert!(!app.has_stored("s secret") && !app.has_stored(bob.1.trim_start_matches("corehill=")));
 }
 
 #[tokio::test]
-async fn no_route_lets_a_stranger_read_or_change_a_warrior() {
+async fn a_name_is_shown_as_it_was_first_written() {
+    let app = app_with_gem().await;
+
+    let challenge = app
+        .enter("nano", ";author annlee\n;password ann's secret\njmp 0")
+        .await;
+
+    assert_eq!(challenge["author"], "Ann Lee");
+}
+
+#[tokio::test]
+async fn the_password_field_of_the_form_claims_the_name_in_the_source() {
+    let app = App::new(NANO).await;
+
+    let sent = app
+        .form(&[
+            ("hill", b"nano"),
+            ("source", b";author Bob\njmp 0"),
+            ("password", b"bob's secret"),
+        ])
+        .await;
+
+    sent.redirects_to("/challenges/");
+    app.sign_in("bob", "bob's secret")
+        .await
+        .redirects_to("/account");
+    assert!(!app.has_stored("s secret"));
+}
+
+#[tokio::test]
+async fn a_password_without_a_name_is_refused() {
+    let app = App::new(NANO).await;
+
+    let refusal = app.submit("nano", ";password x\njmp 0").await;
+
+    refusal.says(422, "needs a name");
+}
+
+#[tokio::test]
+async fn a_signed_in_author_submits_only_under_their_own_name() {
+    let app = app_with_gem().await;
+    app.enter("nano", ";author Bob\n;password b\njmp 0").await;
+    let bob = app.session("bob", "b").await;
+
+    let as_ann = app
+        .submit_with_proof(&bob, "nano", ";author Ann Lee\njmp 0")
+        .await;
+    let unsigned = app.submit_with_proof(&bob, "nano", "jmp 0").await;
+
+    as_ann.says(403, "You are Bob");
+    assert_eq!(unsigned.json()["author"], "Bob");
+}
+
+/// Every route of the API, and every page that can mention a warrior, with `id` wherever a route takes one.
+async fn paths_with_id(app: &App, id: &str) -> Vec<String> {
+    let mut paths = vec![
+        "/".to_owned(),
+        "/queue".to_owned(),
+        "/account".to_owned(),
+        format!("/warriors/{id}"),
+        format!("/challenges/{id}"),
+        "/authors/Ann%20Lee".to_owned(),
+        "/hills/nano".to_owned(),
+        "/hills/nano/history".to_owned(),
+        "/hills/nano/feed.atom".to_owned(),
+    ];
+    let document = app.get("/api/openapi.json").await.json();
+    for route in document["paths"].as_object().unwrap().keys() {
+        let path = route
+            .replace("{id}", id)
+            .replace("{key}", "nano")
+            .replace("{name}", "Ann%20Lee")
+            .replace("{table}", "standings");
+        paths.push(format!("/api{path}"));
+    }
+    paths
+}
+
+#[tokio::test]
+async fn no_route_shows_a_secret_source_to_a_stranger() {
     let app = App::new(NANO).await;
     let challenge = app.enter("nano", ANN).await;
-    let (id, challenge) = (text(&challenge["warrior"]), text(&challenge["id"]));
-    app.enter("nano", ";author Eve\n;password eve\n;kill Gem\njmp 0")
-        .await;
-    app.enter("nano", ";kill Gem\njmp 0").await;
-    let eve = app.session("Eve", "eve").await;
-    let document = app.get("/api/openapi.json").await.json();
-    let api = document["paths"]
-        .as_object()
-        .unwrap()
-        .keys()
-        .map(|path| format!("/api{path}"));
-    let pages = [
-        "/",
-        "/queue",
-        "/account",
-        "/warriors/{id}",
-        "/challenges/{id}",
-        "/authors/{name}",
-        "/hills/nano",
-        "/hills/nano/history",
-        "/hills/nano/feed.atom",
-    ];
-    let paths: Vec<String> = api.chain(pages.map(String::from)).collect();
-    for stranger in [
-        None,
-        Some(&eve),
-        Some(&app.token(&eve).await.0),
-        Some(&basic("Eve", "eve")),
-    ] {
-        for (path, id) in paths
-            .iter()
-            .flat_map(|path| [(path, id), (path, challenge)])
-        {
-            let path = path
-                .replace("{id}", id)
-                .replace("{key}", "nano")
-                .replace("{name}", "Ann%20Lee")
-                .replace("{table}", "standings");
-            assert!(
-                !app.get_as(stranger, &path)
-                    .await
-                    .text
-                    .contains("hidden-marker"),
-                "{path}"
-            );
+    let proofs = proofs_of_eve(&app).await;
+    let mut paths = paths_with_id(&app, text(&challenge["warrior"])).await;
+    paths.extend(paths_with_id(&app, text(&challenge["id"])).await);
+
+    for path in &paths {
+        let anonymous = app.get(path).await;
+        assert!(!anonymous.text.contains("hidden-marker"), "{path}");
+        for eve in &proofs {
+            let reply = app.get_as(Some(eve), path).await;
+            assert!(!reply.text.contains("hidden-marker"), "{path} with {eve:?}");
         }
-        let status = if stranger.is_some() { 403 } else { 401 };
-        app.call(
-            stranger,
-            Method::PATCH,
-            &format!("/api/warriors/{id}"),
-            json!({"is_public": true}),
-        )
-        .await
-        .says(status, "");
-        app.call(
-            stranger,
-            Method::DELETE,
-            &format!("/api/warriors/{id}"),
-            json!({}),
-        )
-        .await
-        .says(status, "");
-        app.post(
-            stranger,
-            &format!("/warriors/{id}/visibility"),
-            "public=true",
-        )
-        .await
-        .says(status, "");
-        app.post(stranger, &format!("/warriors/{id}/retire"), "")
-            .await
-            .says(status, "");
     }
+}
+
+/// Tries to publish and to retire Gem, by the API and by the pages.
+async fn assert_changes_to_gem_are_refused(
+    app: &App,
+    proof: Option<&Proof>,
+    status: u16,
+    reason: &str,
+) {
+    let id = gem_id(app).await;
+    let api = format!("/api/warriors/{id}");
+    let page = format!("/warriors/{id}");
+
+    app.send_json_as(proof, Method::PATCH, &api, json!({"is_public": true}))
+        .await
+        .says(status, reason);
+    app.send_json_as(proof, Method::DELETE, &api, json!({}))
+        .await
+        .says(status, reason);
+    app.post_form_as(proof, &format!("{page}/visibility"), "public=true")
+        .await
+        .says(status, reason);
+    app.post_form_as(proof, &format!("{page}/retire"), "")
+        .await
+        .says(status, reason);
+
     app.judge().await;
-    assert!(app.names("nano").await.contains(&"Gem".to_owned()));
+    assert_eq!(gem_id(app).await, id);
+    assert_eq!(app.get(&api).await.json()["is_public"], false);
 }
 
 #[tokio::test]
-async fn an_author_reads_publishes_and_retires_their_own() {
-    let app = App::new(NANO).await;
-    let page = format!(
-        "/warriors/{}",
-        text(&app.enter("nano", ANN).await["warrior"])
-    );
-    let cookie = app
-        .sign_in("ann lee", "ann's secret")
-        .await
-        .header("set-cookie")
-        .to_owned();
-    assert!(cookie.contains("HttpOnly") && cookie.contains("SameSite=Lax"));
-    let ann = app.session("Ann Lee", "ann's secret").await;
-    assert!(
-        app.get_as(Some(&ann), &page)
-            .await
-            .says(200, "hidden-marker")
-            .header("cache-control")
-            .contains("private")
-    );
-    app.post(Some(&ann), &format!("{page}/visibility"), "public=true")
-        .await
-        .says(303, "");
-    app.get(&page).await.says(200, "hidden-marker");
-    app.post(Some(&ann), &format!("{page}/retire"), "")
-        .await
-        .says(303, "");
-    app.judge().await;
-    assert!(app.names("nano").await.is_empty());
-    app.get(&page).await.says(200, "was retired by its author");
-    app.post(Some(&ann), "/account/password", "old=wrong&new=fresh")
-        .await
-        .says(401, "Your password is unchanged");
-    app.post(Some(&ann), "/account/sign-out", "")
-        .await
-        .says(303, "");
-    app.get_as(Some(&ann), "/account")
-        .await
-        .says(200, "Sign in");
+async fn an_anonymous_visitor_cannot_publish_or_retire_a_warrior() {
+    let app = app_with_gem().await;
+
+    assert_changes_to_gem_are_refused(&app, None, 401, "Sign in first").await;
 }
 
 #[tokio::test]
-async fn a_warrior_sent_without_a_password_stays_nobodys() {
-    let app = App::new(NANO).await;
-    let early = app
-        .enter("nano", ";name Gem\n;author Ann Lee\njmp 0 ; early-marker")
+async fn another_author_cannot_publish_or_retire_a_warrior() {
+    let app = app_with_gem().await;
+
+    for eve in proofs_of_eve(&app).await {
+        assert_changes_to_gem_are_refused(&app, Some(&eve), 403, "That warrior is not yours").await;
+    }
+}
+
+#[tokio::test]
+async fn an_author_reads_their_own_secret_source() {
+    let app = app_with_gem().await;
+    let ann = ann_session(&app).await;
+    let page = format!("/warriors/{}", gem_id(&app).await);
+
+    let reply = app.get_as(Some(&ann), &page).await;
+
+    reply.says(200, "hidden-marker");
+    assert_contains(reply.header("cache-control"), "private");
+}
+
+#[tokio::test]
+async fn an_author_publishes_their_warrior() {
+    let app = app_with_gem().await;
+    let ann = ann_session(&app).await;
+    let page = format!("/warriors/{}", gem_id(&app).await);
+
+    let published = app
+        .post_form_as(Some(&ann), &format!("{page}/visibility"), "public=true")
         .await;
+
+    published.redirects_to(&page);
+    app.get(&page).await.says(200, "hidden-marker");
+}
+
+#[tokio::test]
+async fn an_author_retires_their_warrior() {
+    let app = app_with_gem().await;
+    let ann = ann_session(&app).await;
+    let page = format!("/warriors/{}", gem_id(&app).await);
+
+    let retired = app
+        .post_form_as(Some(&ann), &format!("{page}/retire"), "")
+        .await;
+    app.judge().await;
+
+    retired.redirects_to("/account");
+    assert_eq!(app.names("nano").await, Vec::<String>::new());
+    app.get(&page).await.says(200, "was retired by its author");
+}
+
+#[tokio::test]
+async fn a_warrior_sent_without_a_password_does_not_go_to_whoever_claims_the_name() {
+    let app = App::new(NANO).await;
+    let unowned = app.enter("nano", ";name Gem\n;author Ann Lee\njmp 0").await;
+
     app.enter("nano", &format!(";kill Gem\n{ANN}")).await;
+
     assert_eq!(app.names("nano").await, ["Gem", "Gem"]);
     let ann = basic("Ann Lee", "ann's secret");
-    assert!(
-        app.get_as(
-            Some(&ann),
-            &format!("/api/warriors/{}", text(&early["warrior"]))
-        )
-        .await
-        .json()["source"]
-            .is_null()
-    );
-    assert_eq!(
-        app.get("/api/authors/annlee").await.json()["warriors"]
-            .as_array()
-            .unwrap()
-            .len(),
-        1
-    );
+    let path = format!("/api/warriors/{}", text(&unowned["warrior"]));
+    let warrior = app.get_as(Some(&ann), &path).await.json();
+    assert_eq!(warrior["source"], Value::Null);
+    let profile = app.get("/api/authors/annlee").await.json();
+    assert_eq!(items(&profile["warriors"]).len(), 1);
 }
 
 #[tokio::test]
-async fn a_kill_needs_the_command_and_a_warrior_that_assembles() {
-    let app = App::new(NANO).await;
-    app.enter("nano", &ANN.replace("Gem", "Gem V1.0")).await;
-    app.submit("nano", &format!(";kill gem\n{ANN}\nnonsense 1"))
-        .await
-        .says(422, "");
+async fn a_stranger_cannot_kill_a_warrior() {
+    let app = app_with_gem().await;
+
     app.enter(
         "nano",
-        &format!(
-            ";killed by Gem\n; kill Gem\n;kill\n;kill V1\n{}",
-            ANN.replace("Gem", "Other")
-        ),
+        ";name ByEve\n;author Eve\n;password eve\n;kill Gem\njmp 0",
     )
     .await;
-    assert_eq!(app.names("nano").await.len(), 2);
-    app.submit("nano", ";redcode test\n;kill Gem\njmp 0")
-        .await
-        .says(202, "`;kill Gem` matches none of your warriors");
+    app.enter("nano", ";name ByNobody\n;kill Gem\njmp 0").await;
+
+    assert_eq!(app.names("nano").await, ["Gem", "ByEve", "ByNobody"]);
+}
+
+#[tokio::test]
+async fn a_kill_that_matches_nothing_draws_a_warning() {
+    let app = app_with_gem().await;
+
+    let accepted = app.submit("nano", ";redcode test\n;kill Gem\njmp 0").await;
+
+    accepted.says(202, "`;kill Gem` matches none of your warriors");
+}
+
+#[tokio::test]
+async fn a_kill_matches_the_start_of_a_name_in_any_case() {
+    let app = App::new(NANO).await;
+    app.enter("nano", &ANN.replace("Gem", "Gem V1.0")).await;
+    app.enter("nano", &ANN.replace("Gem", "Other")).await;
+
     let killer = app.enter("nano", &format!(";kill gem\n{ANN}")).await;
-    assert!(text(&killer["summary"]).contains("Gem V1.0 goes, because it was killed"));
+
+    assert_contains(
+        text(&killer["summary"]),
+        "Gem V1.0 goes, because it was killed",
+    );
     assert_eq!(app.names("nano").await, ["Other", "Gem"]);
 }
 
 #[tokio::test]
-async fn tokens_end_when_revoked_or_when_the_password_changes() {
-    let app = App::new(NANO).await;
-    app.enter("nano", ANN).await;
-    let ann = app.session("Ann Lee", "ann's secret").await;
-    let ((first, id), (second, _)) = (app.token(&ann).await, app.token(&ann).await);
-    app.get_as(Some(&first), "/api/account")
-        .await
-        .says(200, "Ann Lee");
-    app.call(
-        Some(&first),
-        Method::POST,
-        "/api/account/tokens",
-        json!({"label": "more"}),
-    )
-    .await
-    .says(403, "");
-    app.post(Some(&ann), &format!("/account/tokens/{id}/revoke"), "")
-        .await
-        .says(303, "");
-    app.get_as(Some(&first), "/api/account")
-        .await
-        .says(401, "revoked");
-    let change = async |old| {
-        app.call(
-            Some(&second),
-            Method::PUT,
-            "/api/account/password",
-            json!({"old": old, "new": "fresh"}),
-        )
-        .await
-    };
-    change("wrong").await.says(401, "");
-    change("ann's secret").await.says(204, "");
-    for stale in [&ann, &second, &basic("Ann Lee", "ann's secret")] {
-        app.get_as(Some(stale), "/api/account").await.says(401, "");
-    }
-    app.get_as(Some(&basic("Ann Lee", "fresh")), "/api/account")
-        .await
-        .says(200, "");
+async fn a_warrior_that_does_not_assemble_kills_nothing() {
+    let app = app_with_gem().await;
+
+    let refusal = app
+        .submit("nano", &format!(";kill gem\n{ANN}\nnonsense 1"))
+        .await;
+    app.judge().await;
+
+    refusal.says(422, "does not assemble");
+    assert_eq!(app.names("nano").await, ["Gem"]);
 }
 
 #[tokio::test]
-async fn guessing_is_throttled() {
+async fn lines_that_only_resemble_a_kill_of_a_warrior_kill_nothing() {
     let app = App::new(NANO).await;
-    app.enter("nano", ANN).await;
-    for guess in 0..20 {
-        app.sign_in("Ann Lee", &guess.to_string())
-            .await
-            .says(401, "");
-    }
-    app.sign_in("Ann Lee", "ann's secret")
-        .await
-        .says(429, "too many wrong passwords");
-    app.submit("nano", ANN)
-        .await
-        .says(429, "too many wrong passwords");
+    app.enter("nano", &ANN.replace("Gem", "Gem V1.0")).await;
+    let near_misses = ";killed by Gem\n; kill Gem\n;kill\n;kill V1";
+    let other = ANN.replace("Gem", "Other");
+
+    app.enter("nano", &format!("{near_misses}\n{other}")).await;
+
+    assert_eq!(app.names("nano").await, ["Gem V1.0", "Other"]);
 }
 
 #[tokio::test]
-async fn right_passwords_at_once_are_no_guesses() {
-    let app = App::new(NANO).await;
-    app.enter("nano", ANN).await;
-    let ann = basic("Ann Lee", "ann's secret");
-    let asked = futures_util::stream::iter(0..24).for_each_concurrent(None, async |_| {
-        app.get_as(Some(&ann), "/api/account")
-            .await
-            .says(200, "Ann Lee");
-    });
-    asked.await;
+async fn a_waiting_test_is_listed_only_for_its_author_and_the_keeper() {
+    let app = app_with_gem().await;
+    let ann = ann_session(&app).await;
+    let draft = format!(";redcode test\n{}", ANN.replace("Gem", "Draft"));
+
+    let test = app.submit("nano", &draft).await.json();
+
+    app.get("/queue")
+        .await
+        .says(200, "Queue")
+        .does_not_say("Draft");
+    app.get("/api/queue")
+        .await
+        .says(200, "[]")
+        .does_not_say("Draft");
+    app.get_as(Some(&ann), "/queue").await.says(200, "Draft");
+    app.get_as(Some(&ann), "/api/queue")
+        .await
+        .says(200, "Draft");
+    let for_the_keeper = output(&admin_arguments("queue", app.data.path()));
+    assert_contains(
+        &for_the_keeper,
+        &format!("/challenges/{}", text(&test["id"])),
+    );
 }

@@ -1,5 +1,8 @@
+//! Mistakes in the config file. `refused_starts.rs` has the configs that do not fit the stored data.
+
 use corehill::config::Config;
-use corehill::service::Service;
+
+use crate::support::assert_contains;
 
 #[test]
 fn a_mistake_in_the_config_is_named() {
@@ -36,27 +39,8 @@ fn a_mistake_in_the_config_is_named() {
         ("[hills.friday]", "`friday` is no preset"),
         ("[hills.'A B']", "a key is"),
     ] {
-        let error = format!("{:#}", Config::parse(text).unwrap_err());
-        assert!(error.contains(message), "{error}");
-    }
-}
+        let error = Config::parse(text).unwrap_err();
 
-#[tokio::test]
-async fn results_under_different_settings_are_never_mixed() {
-    let data = tempfile::tempdir().unwrap();
-    let open = async |text| {
-        Service::open(data.path(), &Config::parse(text).unwrap())
-            .await
-            .map(drop)
-    };
-    open("[hills.diversity]\nrounds = 10").await.unwrap();
-    open("[hills.diversity]\nstarters = true").await.unwrap();
-    open("[hills.diversity]\nslots = 5\nrule = 'score'")
-        .await
-        .unwrap();
-    let error = format!(
-        "{:#}",
-        open("[hills.diversity]\nrounds = 100").await.unwrap_err()
-    );
-    assert!(error.contains("rounds was 250 and is now 100"), "{error}");
+        assert_contains(&format!("{error:#}"), message);
+    }
 }

@@ -1,20 +1,22 @@
-//! What goes wrong in ten years, short of a crash.
+//! What goes wrong around a server, short of a crash: a panic, a signal, a config that has lost something.
 
 use std::sync::Arc;
 
-use corehill::config::Config;
-use corehill::service::Service;
 use corehill_core::hill::{Fighter, LocalFighter, OnRecord, Pairing, Record, Terms, Urgency};
 use corehill_core::mars::FightError;
+use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::app::{App, text};
-use crate::authors::{ANN, NANO};
-use crate::process::{Server, corehill, output};
+use crate::authors::NANO;
+use crate::mail;
+use crate::process::{Server, admin_arguments, failure, output, server_log};
+use crate::support::assert_contains;
 
-/// Panics on a warrior of three instructions.
-struct Fragile;
+/// Panics on a challenger of three instructions.
+struct FragileFighter;
 
-impl Fighter for Fragile {
+impl Fighter for FragileFighter {
     fn play(
         &self,
         terms: &Terms,
@@ -22,165 +24,164 @@ impl Fighter for Fragile {
         urgency: Urgency,
         on_record: OnRecord,
     ) -> Result<Vec<Record>, FightError> {
-        rayon::join(
+        // The panic comes from within the thread pool, as that of a real fight would.
+        let ((), records) = rayon::join(
             || assert_ne!(pairings[0].challenger.len(), 3),
             || LocalFighter.play(terms, pairings, urgency, on_record),
-        )
-        .1
+        );
+        records
     }
 }
 
 #[tokio::test]
 async fn a_panic_fails_one_challenge_only() {
-    let app = App::fighting_with(tempfile::tempdir().unwrap(), NANO, Arc::new(Fragile)).await;
+    let data = tempfile::tempdir().unwrap();
+    let app = App::fighting_with(data, NANO, Arc::new(FragileFighter)).await;
+
     let failed = app.enter("nano", "nop 0\nnop 0\njmp 0").await;
-    assert_eq!(
-        (&failed["state"], &app.enter("nano", "jmp 0").await["state"]),
-        (&"failed".into(), &"done".into())
-    );
-    assert_eq!(app.names("nano").await.len(), 1);
-    app.get(&format!("/challenges/{}", text(&failed["id"])))
-        .await
-        .says(200, "could not finish");
+    let next = app.enter("nano", ";name Next\njmp 0").await;
+
+    assert_eq!(failed["state"], "failed");
+    let page = format!("/challenges/{}", text(&failed["id"]));
+    app.get(&page).await.says(200, "could not finish");
+    assert_eq!(next["state"], "done");
+    assert_eq!(app.names("nano").await, ["Next"]);
 }
 
 #[cfg(unix)]
-#[test]
-fn sigterm_lets_a_request_under_way_finish() {
+mod sigterm {
     use std::io::{Read, Write};
-    let folder = tempfile::tempdir().unwrap();
-    let mut server = Server::start(folder.path(), NANO);
-    let connect = || std::net::TcpStream::connect(server.url.trim_start_matches("http://"));
-    let (mut stream, mut answer) = (connect().unwrap(), [0; 25]);
-    stream
-        .write_all(
-            b"POST /api/hills/nano/challenges HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: 5\r\n\r\n",
-        )
-        .unwrap();
-    stream.read_exact(&mut answer).unwrap();
-    rustix::process::kill_process(
-        rustix::process::Pid::from_child(&server.child),
-        rustix::process::Signal::TERM,
-    )
-    .unwrap();
-    while connect().is_ok() {
-        std::thread::sleep(std::time::Duration::from_millis(10));
+    use std::net::TcpStream;
+    use std::time::Duration;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    use crate::authors::NANO;
+    use crate::process::Server;
+
+    #[track_caller]
+    fn assert_receives(stream: &mut TcpStream, expected: &str) {
+        let mut received = vec![0; expected.len()];
+        stream.read_exact(&mut received).unwrap();
+        assert_eq!(String::from_utf8_lossy(&received), expected);
     }
-    stream.write_all(b"jmp 0").unwrap();
-    stream.read_exact(&mut answer).unwrap();
-    assert!(answer.starts_with(b"HTTP/1.1 202") && server.child.wait().unwrap().success());
-    let server = Server::start(folder.path(), NANO);
-    assert_eq!(
-        server.verdict(&server.submit("nano", "jmp 0"))["verdict"]["out_of"],
-        2
-    );
+
+    /// Sends the head of a submission, and returns once the server waits for its five bytes.
+    fn begin_submission(server: &Server) -> TcpStream {
+        let head = "POST /api/hills/nano/challenges HTTP/1.1\r\n\
+                    Host: x\r\n\
+                    Expect: 100-continue\r\n\
+                    Content-Length: 5\r\n\r\n";
+        let mut stream = server.connect().unwrap();
+        stream.write_all(head.as_bytes()).unwrap();
+        assert_receives(&mut stream, "HTTP/1.1 100 Continue\r\n\r\n");
+        stream
+    }
+
+    /// Returns once the server has stopped listening.
+    fn terminate(server: &Server) {
+        kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
+        while server.connect().is_ok() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    #[test]
+    fn a_request_under_way_may_finish() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Server::start(folder.path(), NANO);
+        let mut submission = begin_submission(&server);
+
+        terminate(&server);
+        submission.write_all(b"jmp 0").unwrap();
+
+        assert_receives(&mut submission, "HTTP/1.1 202");
+        assert_eq!(server.child.wait().unwrap().code(), Some(0));
+        let restarted = Server::start(folder.path(), NANO);
+        let next_challenge = restarted.enter("nano", "jmp 0");
+        assert_eq!(next_challenge["verdict"]["out_of"], 2);
+    }
 }
 
 #[tokio::test]
-async fn a_second_server_and_an_older_build_refuse_to_start() {
-    let (data, config) = (tempfile::tempdir().unwrap(), Config::parse(NANO).unwrap());
-    let refusal = async || {
-        format!(
-            "{:#}",
-            Service::open(data.path(), &config).await.err().unwrap()
-        )
-    };
-    let first = Service::open(data.path(), &config).await.unwrap();
-    assert!(refusal().await.contains("another corehill is using"));
-    drop(first);
-    let pool =
-        sqlx::SqlitePool::connect(&format!("sqlite:{}/corehill.sqlite", data.path().display()))
-            .await
-            .unwrap();
-    let future = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) VALUES (9999, '', 1, x'', 0)";
-    sqlx::query(future).execute(&pool).await.unwrap();
-    assert!(refusal().await.contains("written by a newer corehill"));
+async fn a_start_without_the_mail_config_leaves_the_letters_waiting() {
+    let app = App::new(mail::CONFIG).await;
+    app.mail(mail::message("ann@example.org", "", ";help"))
+        .await;
+    let data = app.stop().await;
+    let folder = tempfile::tempdir().unwrap();
+
+    let data_option = format!("--data {}", data.path().display());
+    let server = Server::start_with(folder.path(), "[hills.nano]", &data_option);
+    server.enter("nano", "jmp 0");
+    drop(server);
+
+    assert_contains(&server_log(folder.path()), "letters wait");
+    let reopened = App::open(data, NANO).await;
+    assert_eq!(reopened.sent().await.len(), 1);
+}
+
+/// A server whose config has dropped the hill `nano`, and has `small` in its place.
+/// The queue has room for one challenge, and one still waits for `nano`.
+struct DroppedHill {
+    server: Server,
+    folder: TempDir,
+    /// A challenge that was judged on `nano`.
+    old_challenge: Value,
+}
+
+impl DroppedHill {
+    fn new() -> Self {
+        let limits = "[limits]\nqueued_per_sender = 1\nqueued = 1\n";
+        let folder = tempfile::tempdir().unwrap();
+        let old_server = Server::start(folder.path(), &format!("{limits}[hills.nano]"));
+        // The 79 lies outside the core of the hill that comes next.
+        let old_challenge = old_server.enter("nano", ";name Relic\n;show source\njmp 0, 79");
+        output(&admin_arguments("pause nano", &folder.path().join("data")));
+        old_server.submit("nano", "jmp 0");
+        drop(old_server);
+
+        let config = format!("{limits}[hills.small]\npreset = 'nano'\ncore_size = 40");
+        Self {
+            server: Server::start(folder.path(), &config),
+            folder,
+            old_challenge,
+        }
+    }
 }
 
 #[test]
-fn a_backup_taken_while_serving_restores_whole() {
-    let (old, new) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let server = Server::start(old.path(), NANO);
-    server.verdict(&server.submit("nano", ANN));
-    let (from, to) = (old.path().display(), new.path().display());
-    let [backup, restore] = [
-        format!("admin backup {from}/copy --data {from}/data"),
-        format!("admin restore {from}/copy --data {to}/data"),
-    ];
-    output(&backup);
-    assert!(
-        corehill(&restore.replace("/copy", "/corehill.toml"), "")
-            .2
-            .contains("not a sound backup")
-    );
-    output(&restore);
-    assert!(
-        corehill(&backup, "").2.contains("exists")
-            && corehill(&restore, "").2.contains("has a database already")
-    );
-    let restored = Server::start(new.path(), NANO);
-    assert_eq!(
-        restored.get("/api/hills/nano"),
-        server.get("/api/hills/nano")
-    );
-    assert_eq!(
-        restored.verdict(&restored.submit("nano", ANN))["verdict"]["out_of"],
-        2
-    );
+fn a_challenge_that_waits_for_a_dropped_hill_takes_no_room_in_the_queue() {
+    let dropped = DroppedHill::new();
+
+    let challenge = dropped.server.enter("nano", "jmp 0");
+
+    assert_eq!(challenge["hill"], "small");
 }
 
-/// `tests/data/stored` has a database from each released format. None is ever changed: a new format adds another.
-#[tokio::test]
-async fn the_data_of_every_release_opens_whole() {
-    for folder in std::fs::read_dir("tests/data/stored")
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-    {
-        let data = tempfile::tempdir().unwrap();
-        std::fs::copy(
-            folder.join("corehill.sqlite"),
-            data.path().join("corehill.sqlite"),
-        )
-        .unwrap();
-        let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
-        let app = App::open(data, &read("corehill.toml")).await;
-        let ann = app.session("Ann", "sample").await;
-        for (path, answer) in
-            serde_json::from_str::<serde_json::Map<_, _>>(&read("answers.json")).unwrap()
-        {
-            assert!(
-                includes(&app.get_as(Some(&ann), &path).await.json(), &answer),
-                "{path}"
-            );
-        }
-        assert!(
-            output(&format!(
-                "admin verify duels --data {}",
-                app.data.path().display()
-            ))
-            .contains("the same")
-        );
-        output(&format!(
-            "admin resume duels --data {}",
-            app.data.path().display()
-        ));
-        assert!(
-            app.sent()
-                .await
-                .iter()
-                .any(|sent| sent.text.contains("Waiting"))
-        );
-    }
+#[test]
+fn the_challenges_and_warriors_of_a_dropped_hill_can_still_be_read() {
+    let dropped = DroppedHill::new();
+    let old = &dropped.old_challenge;
+
+    let challenge = dropped.server.verdict(text(&old["id"]));
+    let warrior_page = dropped
+        .server
+        .page(&format!("/warriors/{}", text(&old["warrior"])));
+
+    assert_eq!(challenge["pmars"], json!([]));
+    assert_contains(&warrior_page, "Relic");
 }
 
-/// Later releases may add fields.
-fn includes(new: &serde_json::Value, old: &serde_json::Value) -> bool {
-    use serde_json::Value::{Array, Object};
-    match (new, old) {
-        (_, Object(old)) => old.iter().all(|(key, old)| includes(&new[key], old)),
-        (Array(new), Array(old)) => {
-            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| includes(new, old))
-        }
-        _ => new == old,
-    }
+#[test]
+fn an_import_to_a_dropped_hill_is_refused() {
+    let dropped = DroppedHill::new();
+    let data = dropped.folder.path().join("data");
+
+    let error = failure(&format!(
+        "import nano warriors/nano --data {}",
+        data.display()
+    ));
+
+    assert_contains(&error, "config does not have this hill");
 }

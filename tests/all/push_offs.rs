@@ -1,253 +1,199 @@
-//! No one sender, and no slip at a start, empties a hill.
+//! No one sender can empty a hill of other people's warriors.
 
 use axum::http::Request;
-use corehill::config::Config;
-use corehill::service::Service;
 use serde_json::Value;
 
 use crate::app::{App, text};
+use crate::database::execute_sql;
 use crate::mail::message;
-use crate::process::{Server, corehill};
+use crate::support::assert_starts_with;
 
+const SLOTS: usize = 8;
 const HILL: &str = "[mail]\nsecret = 'mail-secret'\n[hills.nano]\nslots = 8\n";
+const WEAK: &str = ";name Weak\n;author Ann\n;password a\ndat 0";
 const STRONG: &str = ";name Strong\njmp 0";
 
-impl App {
-    async fn enter_from(&self, address: &str, source: &str) -> Value {
-        let request =
-            Request::post("/api/hills/nano/challenges").header("x-forwarded-for", address);
-        let accepted = self.send(request, source.to_owned()).await;
-        self.judge().await;
-        self.get(accepted.says(202, "").header("location"))
-            .await
-            .json()
-    }
+const ANNS_ADDRESS: &str = "192.0.2.1";
+const EVES_ADDRESS: &str = "192.0.2.66";
+const ANOTHER_ADDRESS: &str = "192.0.2.67";
 
-    /// A hill full of one player's weak warriors.
-    async fn full(config: &str) -> Self {
-        let app = App::new(config).await;
-        for _ in 0..8 {
-            app.enter_from("192.0.2.1", ";name Weak\n;author Ann\n;password a\ndat 0")
-                .await;
-        }
-        app
-    }
+/// Submits through a proxy on loopback, and gives the challenge once it is judged.
+async fn enter_from(app: &App, address: &str, source: &str) -> Value {
+    let request = Request::post("/api/hills/nano/challenges").header("x-forwarded-for", address);
+    let accepted = app.send(request, source.to_owned()).await;
+    app.judge_accepted(&accepted).await
+}
 
-    async fn count(&self, name: &str) -> usize {
-        self.names("nano")
-            .await
-            .iter()
-            .filter(|member| *member == name)
-            .count()
-    }
-
-    async fn let_a_day_pass(&self) {
-        let database = format!("sqlite:{}/corehill.sqlite", self.data.path().display());
-        let pool = sqlx::SqlitePool::connect(&database).await.unwrap();
-        sqlx::query("UPDATE recent_entries SET judged_at = judged_at - 86401")
-            .execute(&pool)
-            .await
-            .unwrap();
-        pool.close().await;
+async fn enter_once_for_each_slot(app: &App, address: &str, source: &str) {
+    for _ in 0..SLOTS {
+        enter_from(app, address, source).await;
     }
 }
 
-#[tokio::test]
-async fn one_sender_costs_others_a_quarter_of_the_slots_a_day() {
-    let app = App::full(HILL).await;
-    for number in 0..2 {
-        assert_eq!(
-            app.enter_from("192.0.2.66", &format!(";author {number}\n{STRONG}"))
-                .await["test"],
-            false
-        );
-    }
-    let app = app.restart(HILL).await;
-    let before = app.get("/api/hills/nano").await.json();
-    let held = app.enter_from("192.0.2.66", STRONG).await;
-    assert_eq!(held["test"], true);
-    assert!(
-        text(&held["summary"]).starts_with("One sender may push off 2 of other people's warriors"),
-        "{held}"
-    );
-    app.get(&format!("/challenges/{}", text(&held["id"])))
-        .await
-        .says(200, "answered as a test");
-    assert_eq!(app.get("/api/hills/nano").await.json(), before);
+/// Every slot holds one of Ann's weak warriors.
+async fn full_hill(config: &str) -> App {
+    let app = App::new(config).await;
+    enter_once_for_each_slot(&app, ANNS_ADDRESS, WEAK).await;
+    app
+}
 
-    assert_eq!(app.enter_from("192.0.2.66", "dat 0").await["test"], false);
-    assert_eq!(app.enter_from("192.0.2.67", STRONG).await["test"], false);
-    app.let_a_day_pass().await;
-    assert_eq!(app.enter_from("192.0.2.66", STRONG).await["test"], false);
-    assert_eq!(app.count("Weak").await, 4);
+/// Eve has pushed off two of Ann's warriors, under two names. That is her quarter of the slots.
+async fn hill_where_eve_has_had_her_share() -> App {
+    let app = full_hill(HILL).await;
+    for author in ["Eve", "Mallory"] {
+        let source = format!(";author {author}\n{STRONG}");
+        let challenge = enter_from(&app, EVES_ADDRESS, &source).await;
+        assert_eq!(challenge["test"], false);
+    }
+    app
+}
+
+async fn members_named(app: &App, name: &str) -> usize {
+    let names = app.names("nano").await;
+    names.iter().filter(|member| *member == name).count()
+}
+
+#[tokio::test]
+async fn a_warrior_beyond_the_senders_share_is_answered_as_a_test_even_after_a_restart() {
+    let app = hill_where_eve_has_had_her_share().await.restart(HILL).await;
+    let before = app.get("/api/hills/nano").await.json();
+
+    let held = enter_from(&app, EVES_ADDRESS, STRONG).await;
+
+    assert_eq!(held["test"], true);
+    assert_starts_with(
+        text(&held["summary"]),
+        "One sender may push off 2 of other people's warriors",
+    );
+    let page = format!("/challenges/{}", text(&held["id"]));
+    app.get(&page).await.says(200, "answered as a test");
+    assert_eq!(app.get("/api/hills/nano").await.json(), before);
+}
+
+#[tokio::test]
+async fn a_used_up_share_holds_back_neither_a_harmless_warrior_nor_another_sender() {
+    let app = hill_where_eve_has_had_her_share().await;
+
+    let harmless = enter_from(&app, EVES_ADDRESS, "dat 0").await;
+    let of_another_sender = enter_from(&app, ANOTHER_ADDRESS, STRONG).await;
+
+    assert_eq!(harmless["test"], false);
+    assert_eq!(of_another_sender["test"], false);
+    assert_eq!(members_named(&app, "Weak").await, SLOTS - 3);
+}
+
+#[tokio::test]
+async fn a_share_is_whole_again_after_a_day() {
+    let app = hill_where_eve_has_had_her_share().await;
+    let let_a_day_pass = "UPDATE recent_entries SET judged_at = judged_at - 86401";
+    execute_sql(app.data.path(), let_a_day_pass).await;
+
+    let challenge = enter_from(&app, EVES_ADDRESS, STRONG).await;
+
+    assert_eq!(challenge["test"], false);
+    assert_eq!(members_named(&app, "Weak").await, SLOTS - 3);
+}
+
+#[tokio::test]
+async fn shares_are_counted_without_storing_an_address() {
+    let app = hill_where_eve_has_had_her_share().await;
+
+    enter_from(&app, EVES_ADDRESS, STRONG).await;
+
     assert!(!app.has_stored("192.0.2"));
 }
 
 #[tokio::test]
-async fn one_s_own_warriors_cost_nothing() {
-    for (address, source) in [
-        ("192.0.2.1", STRONG.to_owned()),
-        ("192.0.2.2", format!(";author Ann\n;password a\n{STRONG}")),
-    ] {
-        let app = App::full(HILL).await;
-        for _ in 0..8 {
-            app.enter_from(address, &source).await;
-        }
-        assert_eq!(app.count("Strong").await, 8);
-    }
+async fn pushing_off_warriors_from_the_same_address_costs_nothing() {
+    let app = full_hill(HILL).await;
+
+    enter_once_for_each_slot(&app, ANNS_ADDRESS, STRONG).await;
+
+    assert_eq!(members_named(&app, "Strong").await, SLOTS);
 }
 
 #[tokio::test]
-async fn starters_cost_nothing() {
+async fn pushing_off_warriors_of_the_same_author_costs_nothing() {
+    let app = full_hill(HILL).await;
+    let by_ann = format!(";author Ann\n;password a\n{STRONG}");
+
+    enter_once_for_each_slot(&app, ANOTHER_ADDRESS, &by_ann).await;
+
+    assert_eq!(members_named(&app, "Strong").await, SLOTS);
+}
+
+#[tokio::test]
+async fn pushing_off_starters_costs_nothing() {
     let app = App::new("[hills.nano]\nslots = 4\nmax_age = 4\nstarters = true").await;
     app.judge().await;
+    let mayfly = include_str!("../../warriors/nano/evolved-mayfly.red");
+
     for _ in 0..6 {
-        assert_eq!(
-            app.enter(
-                "nano",
-                include_str!("../../warriors/nano/evolved-mayfly.red")
-            )
-            .await["test"],
-            false
-        );
+        let challenge = app.enter("nano", mayfly).await;
+        assert_eq!(challenge["test"], false);
     }
-    assert!(app.count("Mayfly").await > 1);
+
+    let mayflies = members_named(&app, "Mayfly").await;
+    assert!(mayflies > 1, "{mayflies} entered");
 }
 
 #[tokio::test]
-async fn ageing_others_off_counts() {
-    let app = App::full(&format!("{HILL}max_age = 8")).await;
-    for _ in 0..8 {
-        app.enter_from(
-            "192.0.2.66",
-            &format!(";author Eve\n;password e\n;kill Strong\n{STRONG}"),
-        )
-        .await;
-    }
-    assert_eq!(app.count("Weak").await, 6);
-}
+async fn ageing_other_warriors_off_counts_as_pushing_them_off() {
+    let app = full_hill(&format!("{HILL}max_age = 8")).await;
+    let kills_its_forerunner = format!(";author Eve\n;password e\n;kill Strong\n{STRONG}");
 
-#[tokio::test]
-async fn all_unconfirmed_addresses_are_one_sender() {
-    let app = App::full(HILL).await;
-    for number in 0..5 {
-        app.mail(message(
-            &format!("{number}@example.org"),
-            "",
-            &format!(";redcode-nano\n{STRONG}"),
-        ))
-        .await;
-    }
-    let sent = app.sent().await;
-    assert_eq!(
-        sent.iter()
-            .filter(|sent| sent.text.contains("answered as a test"))
-            .count(),
-        3
-    );
-    let held = app.answer(&format!(";redcode-nano\n{STRONG}")).await;
-    assert!(
-        held.text.contains("Confirm yours by the link"),
-        "{}",
-        held.text
-    );
-    app.send(Request::post(format!("{}/start", held.notices())), ())
-        .await;
-    app.answer(&format!(";redcode-nano\n{STRONG}")).await;
-    assert_eq!(app.count("Strong").await, 3);
+    enter_once_for_each_slot(&app, EVES_ADDRESS, &kills_its_forerunner).await;
+
+    assert_eq!(members_named(&app, "Weak").await, SLOTS - 2);
 }
 
 #[tokio::test]
 async fn the_keeper_sets_the_share() {
     for (percent, entered) in [(50, 4), (100, 8)] {
-        let app = App::full(&format!("[limits]\npush_off_percent = {percent}\n{HILL}")).await;
-        for _ in 0..8 {
-            app.enter_from("192.0.2.66", STRONG).await;
-        }
-        assert_eq!(app.count("Strong").await, entered);
+        let app = full_hill(&format!("[limits]\npush_off_percent = {percent}\n{HILL}")).await;
+
+        enter_once_for_each_slot(&app, EVES_ADDRESS, STRONG).await;
+
+        assert_eq!(members_named(&app, "Strong").await, entered, "{percent}%");
+    }
+}
+
+fn strong_by_mail() -> String {
+    format!(";redcode-nano\n{STRONG}")
+}
+
+async fn mail_from_five_addresses(app: &App) {
+    for number in 0..5 {
+        let address = format!("{number}@example.org");
+        app.mail(message(&address, "", &strong_by_mail())).await;
     }
 }
 
 #[tokio::test]
-async fn a_start_that_would_push_members_off_is_refused_until_it_is_confirmed() {
-    const UNLIMITED: &str = "[hills.nano]\nunlimited = true\nrounds = 2";
-    let folder = tempfile::tempdir().unwrap();
-    let server = Server::start(folder.path(), UNLIMITED);
-    for _ in 0..6 {
-        server.verdict(&server.submit("nano", "jmp 0"));
-    }
-    drop(server);
-    let data = folder.path().join("data");
-    let open = async |limit: &str, may_push_off: &[&str]| {
-        let mut config =
-            Config::parse(&format!("[hills.tiny]\n[hills.nano]\nrounds = 2\n{limit}")).unwrap();
-        config.may_push_off = may_push_off.iter().map(|&key| key.to_owned()).collect();
-        Service::open(&data, &config)
-            .await
-            .map(drop)
-            .map_err(|error| format!("{error:#}"))
-    };
-    let refusal = open("slots = 4", &["tiny"]).await.unwrap_err();
-    assert!(
-        refusal.contains("would push off 2 of its 6 members"),
-        "{refusal}"
-    );
-    assert!(refusal.contains("--allow-push-off nano"), "{refusal}");
-    assert!(
-        open("max_age = 3", &[])
-            .await
-            .unwrap_err()
-            .contains("would retire 3 of its 6")
-    );
-    assert!(
-        corehill(&format!("admin pause tiny --data {}", data.display()), "")
-            .2
-            .contains("there is no hill `tiny`")
-    );
-    open("slots = 6", &[]).await.unwrap();
+async fn all_unconfirmed_mail_addresses_have_one_share() {
+    let app = full_hill(HILL).await;
 
-    drop(Server::start_with(
-        folder.path(),
-        "[hills.nano]\nrounds = 2\nslots = 4",
-        "--allow-push-off nano",
-    ));
-    open("slots = 4", &[]).await.unwrap();
-}
+    mail_from_five_addresses(&app).await;
 
-#[test]
-fn an_unlimited_hill_is_not_served_without_its_config() {
-    let folder = tempfile::tempdir().unwrap();
-    let server = Server::start(folder.path(), "[hills.nano]\nunlimited = true");
-    for _ in 0..51 {
-        server.verdict(&server.submit("nano", "dat 0"));
-    }
-    drop(server);
-    let (status, _, errors) = corehill(
-        &format!(
-            "serve --listen 127.0.0.1:0 --data {}/data",
-            folder.path().display()
-        ),
-        "",
-    );
-    assert_eq!(status, 1);
-    assert!(errors.contains("Is --config missing?"), "{errors}");
+    let answers = app.sent().await;
+    let held = answers
+        .iter()
+        .filter(|answer| answer.text.contains("answered as a test"));
+    assert_eq!(held.count(), 3, "{answers:?}");
+    assert_eq!(members_named(&app, "Strong").await, 2);
 }
 
 #[tokio::test]
-async fn a_start_counts_the_challengers_that_wait() {
-    let app = App::new("[hills.nano]\nunlimited = true").await;
-    app.enter("nano", "jmp 0").await;
-    app.submit("nano", "jmp 0").await;
-    let data = app.stop().await;
-    let refusal = Service::open(
-        data.path(),
-        &Config::parse("[hills.nano]\nslots = 1").unwrap(),
-    )
-    .await
-    .err()
-    .unwrap();
-    assert!(
-        format!("{refusal:#}").contains("too few for its 1 members and the 1 challengers"),
-        "{refusal:#}"
-    );
+async fn a_confirmed_mail_address_has_a_share_of_its_own() {
+    let app = full_hill(HILL).await;
+    mail_from_five_addresses(&app).await;
+    app.sent().await;
+    let held = app.answer(&strong_by_mail()).await;
+    held.says("Confirm yours by the link");
+
+    let confirm = Request::post(format!("{}/start", held.notices()));
+    app.send(confirm, ()).await;
+    app.answer(&strong_by_mail()).await;
+
+    assert_eq!(members_named(&app, "Strong").await, 3);
 }

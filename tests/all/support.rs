@@ -1,24 +1,43 @@
-//! Warriors for tests.
+//! Warriors for tests, and assertions about text.
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use corehill_core::mars::{Fight, Tally};
 use corehill_core::redcode::{Code, Instruction, Settings, Source, Target, Word, assemble};
+use zip::write::SimpleFileOptions;
 
+#[track_caller]
+pub fn assert_contains(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "wanted {wanted:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, unwanted: &str) {
+    assert!(!text.contains(unwanted), "found {unwanted:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_starts_with(text: &str, start: &str) {
+    assert!(
+        text.starts_with(start),
+        "wanted {start:?} at the start of:\n{text}"
+    );
+}
+
+/// Assembles a source that must have no errors.
 pub fn code(text: &str, settings: Settings) -> Code {
-    assemble(&Source::new(text), &Target::duel(settings, 1))
-        .unwrap_or_else(|errors| panic!("{text}: {errors}"))
-        .warrior
-        .code
+    match assemble(&Source::new(text), &Target::duel(settings, 1)) {
+        Ok(assembled) => assembled.warrior.code,
+        Err(errors) => panic!("{text}: {errors}"),
+    }
 }
 
 /// The `.red` files of a folder of the project, in order of name.
 pub fn files(folder: &str) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder)
+    let mut files: Vec<PathBuf> = std::fs::read_dir(folder)
         .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = paths
+        .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().is_some_and(|extension| extension == "red"))
         .collect();
     files.sort();
@@ -30,45 +49,56 @@ pub fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         writer
-            .start_file(name, zip::write::SimpleFileOptions::default())
+            .start_file(name, SimpleFileOptions::default())
             .unwrap();
         writer.write_all(text.as_bytes()).unwrap();
     }
     writer.finish().unwrap().into_inner()
 }
 
-/// One of the tiny starter warriors.
+/// The source of one of the tiny starter warriors, such as `stone-cobble`.
 pub fn tiny(name: &str) -> String {
-    std::fs::read_to_string(Path::new("warriors/tiny").join(name).with_extension("red")).unwrap()
+    let file = Path::new("warriors/tiny").join(name).with_extension("red");
+    std::fs::read_to_string(file).unwrap()
 }
 
-/// Any words at all, behind two splits that keep it alive for long enough to matter.
+/// The sources of all the tiny starter warriors, in order of file name.
+pub fn tiny_starters() -> Vec<String> {
+    files("warriors/tiny")
+        .iter()
+        .map(|file| std::fs::read_to_string(file).unwrap())
+        .collect()
+}
+
+/// Any instructions at all, behind two splits that keep the warrior alive for long enough to matter.
 pub fn random_code(rng: &mut fastrand::Rng, settings: Settings) -> Code {
-    let mut code = code(
-        if settings.max_length > 2 {
-            "spl #0\nspl 2"
-        } else {
-            ""
-        },
-        settings,
-    );
-    let size = i32::from(settings.core_size);
+    let opening = if settings.max_length > 2 {
+        "spl #0\nspl 2"
+    } else {
+        ""
+    };
+    let mut code = code(opening, settings);
     while code.len() < settings.max_length as usize {
         let Some(word) = Word::from_bits(rng.u16(..Word::LIMIT as u16)) else {
             continue;
         };
-        let [a, b] = [(); 2].map(|()| {
-            if rng.bool() {
-                rng.i32(-4..5)
-            } else {
-                rng.i32(0..size)
-            }
-            .rem_euclid(size) as u16
-        });
+        let a = random_field(rng, settings.core_size);
+        let b = random_field(rng, settings.core_size);
         code.instructions.push(Instruction { word, a, b });
     }
     code.pin = rng.choice([None, None, Some(0), Some(7)]).unwrap();
     code
+}
+
+/// Half of the fields point nearby, so that a warrior's instructions act on each other.
+fn random_field(rng: &mut fastrand::Rng, core_size: u16) -> u16 {
+    let core_size = i32::from(core_size);
+    let offset = if rng.bool() {
+        rng.i32(-4..5)
+    } else {
+        rng.i32(0..core_size)
+    };
+    offset.rem_euclid(core_size) as u16
 }
 
 /// Plays every round on the general simulator, which the tuned one is held against.

@@ -2,169 +2,187 @@
 
 use serde_json::Value;
 
-use crate::app::{App, SMALL, text};
+use crate::app::{App, SMALL, items, member_names, text};
+use crate::database::{stored_data, stored_text};
 use crate::history::play;
 use crate::mail::message;
-use crate::support::files;
+use crate::support::tiny_starters;
 
-async fn query(app: &App, query: &str) -> Value {
+const OTHER_RULES_QUERY: &str = "slots=6&rule=closest-pair&distance=2";
+const OTHER_RULES_CONFIG: &str = "slots = 6\nrule = 'closest-pair'\ndistance = 2";
+
+/// Asks again until the what-if is finished.
+async fn what_if(app: &App, query: &str) -> Value {
+    let path = format!("/api/hills/small/what-if?{query}");
     loop {
-        let answer = app
-            .get(&format!("/api/hills/small/what-if?{query}"))
-            .await
-            .json();
+        let answer = app.get(&path).await.json();
         if !answer["hill"].is_null() {
             return answer;
         }
     }
 }
 
-fn names(warriors: &Value) -> Vec<&str> {
-    warriors
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|warrior| text(&warrior["name"]))
-        .collect()
+async fn hill_of_starters(config: &str) -> App {
+    let app = App::new(config).await;
+    play(&app).await;
+    app
 }
 
 #[tokio::test]
-async fn it_is_the_hill_that_those_rules_would_have_left() {
-    const QUERY: &str = "slots=6&rule=closest-pair&distance=2";
-    let app = App::new(SMALL).await;
-    let other = App::new(&SMALL.replace(
-        "slots = 3",
-        "slots = 6\nrule = 'closest-pair'\ndistance = 2",
-    ))
-    .await;
-    let real = play(&app).await.pop().unwrap();
-    let wanted = play(&other).await.pop().unwrap();
-    assert_eq!(query(&app, QUERY).await["hill"]["matrix"], wanted["matrix"]);
-    app.get(&format!("/hills/small/what-if?{QUERY}"))
-        .await
-        .says(200, "not on the real hill");
-    assert_eq!(
-        app.restart(SMALL)
-            .await
-            .get("/api/hills/small")
-            .await
-            .json(),
-        real
-    );
+async fn a_what_if_is_the_hill_that_those_rules_would_have_left() {
+    let app = hill_of_starters(SMALL).await;
+    let other = hill_of_starters(&SMALL.replace("slots = 3", OTHER_RULES_CONFIG)).await;
+
+    let answer = what_if(&app, OTHER_RULES_QUERY).await;
+
+    let expected = other.get("/api/hills/small").await.json();
+    assert_eq!(answer["hill"]["matrix"], expected["matrix"]);
 }
 
-/// Three authors send the starters. Some kill an earlier warrior of theirs, with a warrior or by a mail alone.
-async fn play_with_kills(app: &App) {
-    for (number, file) in files("warriors/tiny").iter().enumerate() {
-        let login = format!(
-            ";author {}\n;password hunter2",
-            ["Ann", "Bob", "Cy"][number % 3]
-        );
-        let text = std::fs::read_to_string(file).unwrap();
-        let code: Vec<&str> = text.lines().filter(|line| !line.starts_with(';')).collect();
-        let kill = format!(";kill W{}", number.saturating_sub(3));
-        let own_kill = if number % 4 == 3 { kill.as_str() } else { "" };
-        app.enter(
-            "small",
-            &format!(";name W{number}\n{login}\n{own_kill}\n{}", code.join("\n")),
-        )
+#[tokio::test]
+async fn a_what_if_leaves_the_real_hill_as_it_is() {
+    let app = hill_of_starters(SMALL).await;
+    let before = app.get("/api/hills/small").await.json();
+
+    what_if(&app, OTHER_RULES_QUERY).await;
+    let page = app
+        .get(&format!("/hills/small/what-if?{OTHER_RULES_QUERY}"))
         .await;
-        if number % 4 == 1 && number > 3 {
-            app.mail(message(
-                "a@example.org",
-                "",
-                &format!(";redcode-small\n{login}\n{kill}"),
-            ))
-            .await;
+
+    page.says(200, "not on the real hill");
+    let app = app.restart(SMALL).await;
+    assert_eq!(app.get("/api/hills/small").await.json(), before);
+}
+
+fn without_comment_lines(source: &str) -> String {
+    let lines: Vec<&str> = source
+        .lines()
+        .filter(|line| !line.starts_with(';'))
+        .collect();
+    lines.join("\n")
+}
+
+/// Three authors take turns to send the starters, as W0, W1 and so on.
+/// Some kill their previous warrior, either in the new warrior's source or by a mail of its own.
+async fn play_with_kills(app: &App) {
+    let authors = ["Ann", "Bob", "Cy"];
+    for (number, starter) in tiny_starters().iter().enumerate() {
+        let author = authors[number % authors.len()];
+        let login = format!(";author {author}\n;password hunter2");
+        let kill = format!(";kill W{}", number.saturating_sub(authors.len()));
+        let kills_in_source = number % 4 == 3;
+        let kills_by_mail = number % 4 == 1 && number > authors.len();
+
+        let kill_line = if kills_in_source { &kill } else { "" };
+        let code = without_comment_lines(starter);
+        let source = format!(";name W{number}\n{login}\n{kill_line}\n{code}");
+        app.enter("small", &source).await;
+        if kills_by_mail {
+            let body = format!(";redcode-small\n{login}\n{kill}");
+            app.mail(message("a@example.org", "", &body)).await;
         }
     }
 }
 
-#[tokio::test]
-async fn kills_ages_caps_and_benchmarks_act_as_they_would_have() {
-    for extra in [
-        "",
-        "max_age = 5",
-        "max_per_author = 2",
-        "benchmark = 'warriors/tiny'",
-    ] {
-        let config = format!(
-            "[mail]\nsecret = 'mail-secret'\n[limits]\npush_off_percent = 100\n{SMALL}{extra}"
-        );
-        let app = App::new(&config.replace("slots = 3", "slots = 2")).await;
-        let other = App::new(&config.replace("slots = 3", "slots = 8")).await;
-        play_with_kills(&app).await;
-        play_with_kills(&other).await;
-        let result = query(&app, "slots=8").await;
-        assert_eq!(
-            names(&result["hill"]["warriors"]),
-            other.names("small").await,
-            "{extra}"
-        );
-        let result = query(&other, "slots=2").await;
-        assert_eq!(
-            names(&result["hill"]["warriors"]),
-            app.names("small").await,
-            "{extra}"
-        );
-    }
+/// `rule` is a further line of the hill's config.
+async fn hill_with_kills(slots: usize, rule: &str) -> App {
+    let hill = SMALL.replace("slots = 3", &format!("slots = {slots}"));
+    let config =
+        format!("[mail]\nsecret = 'mail-secret'\n[limits]\npush_off_percent = 100\n{hill}{rule}");
+    let app = App::new(&config).await;
+    play_with_kills(&app).await;
+    app
+}
+
+/// A hill of two slots and a hill of eight meet the same challengers. The what-if of each must be the other.
+async fn assert_what_ifs_agree_under(rule: &str) {
+    let narrow = hill_with_kills(2, rule).await;
+    let wide = hill_with_kills(8, rule).await;
+
+    let widened = what_if(&narrow, "slots=8").await;
+    let narrowed = what_if(&wide, "slots=2").await;
+
+    assert_eq!(member_names(&widened["hill"]), wide.names("small").await);
+    assert_eq!(member_names(&narrowed["hill"]), narrow.names("small").await);
 }
 
 #[tokio::test]
-async fn it_lists_who_would_be_gone_and_offers_csv() {
-    let app = App::new(SMALL).await;
-    play(&app).await;
-    let result = query(&app, "slots=1").await;
-    let kept = names(&result["hill"]["warriors"]);
-    let mut wanted = app.names("small").await;
-    wanted.retain(|name| !kept.contains(&name.as_str()));
-    let gone: Vec<&str> = result["gone"]
-        .as_array()
-        .unwrap()
+async fn kills_act_as_they_would_have() {
+    assert_what_ifs_agree_under("").await;
+}
+
+#[tokio::test]
+async fn an_age_limit_acts_as_it_would_have() {
+    assert_what_ifs_agree_under("max_age = 5").await;
+}
+
+#[tokio::test]
+async fn a_cap_for_each_author_acts_as_it_would_have() {
+    assert_what_ifs_agree_under("max_per_author = 2").await;
+}
+
+#[tokio::test]
+async fn a_benchmark_acts_as_it_would_have() {
+    assert_what_ifs_agree_under("benchmark = 'warriors/tiny'").await;
+}
+
+fn names_of_the_gone(answer: &Value) -> Vec<&str> {
+    items(&answer["gone"])
         .iter()
         .map(|gone| text(&gone["warrior"]["name"]))
-        .collect();
-    assert_eq!(gone, wanted);
+        .collect()
+}
+
+#[tokio::test]
+async fn a_what_if_lists_the_real_members_that_would_be_gone() {
+    let app = hill_of_starters(SMALL).await;
+
+    let answer = what_if(&app, "slots=1").await;
+
+    let kept = member_names(&answer["hill"]);
+    let mut not_kept = app.names("small").await;
+    not_kept.retain(|name| !kept.contains(name));
+    assert_eq!(names_of_the_gone(&answer), not_kept);
     app.get("/hills/small/what-if?slots=1")
         .await
-        .says(200, "Would be gone")
-        .says(200, "format=csv");
-    let csv = app
+        .says(200, "Would be gone");
+}
+
+#[tokio::test]
+async fn a_what_if_offers_its_tables_as_csv() {
+    let app = hill_of_starters(SMALL).await;
+    let answer = what_if(&app, "slots=1").await;
+    let kept = member_names(&answer["hill"]);
+    let gone = names_of_the_gone(&answer);
+
+    let page = app.get("/hills/small/what-if?slots=1").await;
+    let standings_csv = app
+        .get("/api/hills/small/what-if?slots=1&table=standings&format=csv")
+        .await;
+    let gone_csv = app
         .get("/api/hills/small/what-if?slots=1&table=gone&format=csv")
         .await;
-    assert_eq!(
-        csv.says(200, &wanted[0]).text.lines().count(),
-        1 + wanted.len()
-    );
-    app.get("/api/hills/small/what-if?slots=1&table=standings&format=csv")
-        .await
-        .says(200, kept[0]);
+
+    page.says(200, "format=csv");
+    standings_csv.says(200, &kept[0]);
+    gone_csv.says(200, gone[0]);
+    assert_eq!(gone_csv.text.lines().count(), 1 + gone.len());
 }
 
 #[tokio::test]
 async fn rules_that_were_not_recorded_are_said_to_be_assumed() {
     for (format, is_assumed) in [("format-2", true), ("format-3", false)] {
-        let stored = std::path::Path::new("tests/data/stored").join(format);
-        let data = tempfile::tempdir().unwrap();
-        std::fs::copy(
-            stored.join("corehill.sqlite"),
-            data.path().join("corehill.sqlite"),
-        )
-        .unwrap();
-        let app = App::open(
-            data,
-            &std::fs::read_to_string(stored.join("corehill.toml")).unwrap(),
-        )
-        .await;
-        app.get("/api/hills/duels/what-if?slots=2&table=gone")
-            .await
-            .says(200, "");
+        let app = App::open(stored_data(format), &stored_text(format, "corehill.toml")).await;
+        // A request for a table waits until the what-if is finished.
+        let table = app
+            .get("/api/hills/duels/what-if?slots=2&table=gone&format=csv")
+            .await;
+        table.says(200, "Real rank,Warrior");
+
         for path in ["/hills/duels/what-if?slots=2", "/hills/duels?turn=1"] {
-            assert_eq!(
-                app.get(path).await.text.contains("were not recorded"),
-                is_assumed,
-                "{format} {path}"
-            );
+            let page = app.get(path).await;
+            let says_so = page.text.contains("were not recorded");
+            assert_eq!(says_so, is_assumed, "{format} {path}");
         }
     }
 }
