@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-/// Has a folder for each released format, such as `format-2`. None is ever changed: a new format adds another.
+/// Has a folder for each released format, such as `format-2`.
+/// None is ever changed: a new format adds another.
 pub const STORED: &str = "tests/data/stored";
 
 pub fn database_file(data: &Path) -> PathBuf {

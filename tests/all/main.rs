@@ -33,6 +33,7 @@ mod proof;
 mod push_offs;
 mod refused_starts;
 mod rights;
+mod sigterm;
 mod sources;
 mod study;
 mod support;

@@ -23,7 +23,8 @@ async fn open_released(format: &str) -> App {
     App::open(stored_data(format), &stored_text(format, "corehill.toml")).await
 }
 
-/// Like `assert_eq!`, except that an object may have gained fields. `place` says where in the JSON the two are.
+/// Like `assert_eq!`, except that an object may have gained fields.
+/// `place` says where in the JSON the two are.
 fn assert_includes(new: &Value, old: &Value, place: &str) {
     match (new, old) {
         (_, Value::Object(old_fields)) => {
