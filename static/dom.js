@@ -1,3 +1,5 @@
+// What the other scripts share.
+
 /**
  * The element that a page is known to have.
  * @template {Element} T
@@ -12,12 +14,14 @@ export function find(selector, kind) {
 }
 
 /**
- * Fetches a page from the server. It is empty if the server is away.
+ * Fetches a page from the server. The page is empty if the server cannot be reached.
  * @param {string | URL} url
  * @param {RequestInit} [options]
  */
 export async function fetchPage(url, options) {
-  const text = await fetch(url, options).then((answer) => answer.text()).catch(() => "");
+  const text = await fetch(url, options)
+    .then((answer) => answer.text())
+    .catch(() => "");
   return new DOMParser().parseFromString(text, "text/html");
 }
 
@@ -26,5 +30,9 @@ export async function fetchPage(url, options) {
  * @param {string} text
  */
 export function notice(text) {
-  return Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent: text });
+  const line = document.createElement("p");
+  line.className = "notice bad";
+  line.role = "alert";
+  line.textContent = text;
+  return line;
 }

@@ -1,71 +1,100 @@
-// The form: checks the source as it is typed, and tries it without leaving the page.
+// The form for a warrior: checks the source as it is typed, and tries it without leaving the page.
 
 import { fetchPage, find, notice } from "./dom.js";
 import { makeSortable } from "./sort.js";
 
-const PAUSE_MS = 350;
+const TYPING_PAUSE_MS = 350;
+
 const form = find("#editor", HTMLFormElement);
 const source = find("#source", HTMLTextAreaElement);
+const hill = find("#hill", HTMLSelectElement);
 const feedback = find("#feedback", HTMLElement);
-let timer = 0;
-let latest = 0;
+
+let checkTimer = 0;
+let latestRequest = 0;
 
 /**
- * @param {string} intent
- * @param {boolean} [isPressed] whether a button asked for it
+ * Sends the form without its password, and shows the answer unless a newer request has been sent meanwhile.
+ * @param {string} intent "check" or "try"
+ * @param {{ scrollToAnswer?: boolean }} [options]
  */
-async function ask(intent, isPressed) {
-  clearTimeout(timer);
+async function askForFeedback(intent, { scrollToAnswer = false } = {}) {
+  clearTimeout(checkTimer);
   const body = new FormData(form);
   body.delete("password");
   body.set("intent", intent);
-  const number = ++latest;
+
+  latestRequest += 1;
+  const request = latestRequest;
   feedback.ariaBusy = "true";
   const page = await fetchPage("/submit", { method: "POST", body });
-  if (number !== latest) return;
+  if (request !== latestRequest) return;
+
   feedback.ariaBusy = null;
-  feedback.replaceChildren(...(page.getElementById("feedback")?.childNodes ?? [failure(intent, page)]));
+  const answer = page.getElementById("feedback")?.childNodes ?? [failureNotice(intent, page)];
+  feedback.replaceChildren(...answer);
   makeSortable(feedback);
-  // On a phone the buttons are far below it.
-  if (isPressed) feedback.firstElementChild?.scrollIntoView({ block: "nearest" });
+  if (scrollToAnswer) feedback.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 /**
  * @param {string} intent
  * @param {Document} page what came in place of the answer
  */
-function failure(intent, page) {
+function failureNotice(intent, page) {
+  const failure = intent === "try" ? "It could not be tried." : "It could not be checked.";
   const cause = page.getElementById("refusal")?.textContent ?? "The server cannot be reached. Try again shortly.";
-  return notice(`${intent === "try" ? "It could not be tried." : "It could not be checked."} ${cause}`);
+  return notice(`${failure} ${cause}`);
 }
 
-form.addEventListener("input", ({ target }) => {
-  if (!(target instanceof Element && target.matches("#source, #hill, #file"))) return;
-  clearTimeout(timer);
-  timer = setTimeout(() => ask("check"), PAUSE_MS);
-});
+/** @param {Event} event */
+function checkAfterPause({ target }) {
+  const changesTheCheck = target instanceof Element && target.matches("#source, #hill, #file");
+  if (!changesTheCheck) return;
+  clearTimeout(checkTimer);
+  checkTimer = setTimeout(() => askForFeedback("check"), TYPING_PAUSE_MS);
+}
 
-const hill = find("#hill", HTMLSelectElement);
-hill.addEventListener("change", async () => {
-  const fresh = (await fetchPage(`/submit?hill=${hill.value}`)).getElementById("starters");
-  find("#starters", HTMLElement).replaceChildren(...(fresh?.childNodes ?? []));
-});
-
-// A file stands in for the text, so typing again sets it aside.
-source.addEventListener("input", () => (find("#file", HTMLInputElement).value = ""));
-
-form.addEventListener("submit", (event) => {
-  if (!(event.submitter instanceof HTMLButtonElement && event.submitter.value)) return;
+/**
+ * The buttons that check and try have their intent as their value. The one that submits has none, and leaves the page.
+ * @param {SubmitEvent} event
+ */
+function answerInPlace(event) {
+  const intent = event.submitter instanceof HTMLButtonElement ? event.submitter.value : "";
+  if (!intent) return;
   event.preventDefault();
-  void ask(event.submitter.value, true);
-});
-
-// Back brings the text back, which is right unless its author has signed out since.
-function start() {
-  const author = find("#signed-in-as", HTMLInputElement).value;
-  if (history.state?.author && history.state.author !== author) form.reset();
-  history.replaceState({ author }, "");
-  if (source.value.trim() && !feedback.textContent?.trim()) void ask("check");
+  // On a phone the buttons are far below the answer.
+  void askForFeedback(intent, { scrollToAnswer: true });
 }
 
-addEventListener("pageshow", start);
+async function showStartersOfHill() {
+  const page = await fetchPage(`/submit?hill=${hill.value}`);
+  const starters = page.getElementById("starters")?.childNodes ?? [];
+  find("#starters", HTMLElement).replaceChildren(...starters);
+}
+
+/** A chosen file is sent in place of the text, so typing must set it aside. */
+function forgetFile() {
+  find("#file", HTMLInputElement).value = "";
+}
+
+/** The Back button brings the text back, which is right unless its author has signed out since. */
+function clearTextOfOtherAuthor() {
+  const author = find("#signed-in-as", HTMLInputElement).value;
+  const earlierAuthor = history.state?.author;
+  if (earlierAuthor && earlierAuthor !== author) form.reset();
+  history.replaceState({ author }, "");
+}
+
+function checkUnlessAnswered() {
+  if (source.value.trim() && !feedback.textContent?.trim()) void askForFeedback("check");
+}
+
+form.addEventListener("input", checkAfterPause);
+form.addEventListener("submit", answerInPlace);
+hill.addEventListener("change", showStartersOfHill);
+source.addEventListener("input", forgetFile);
+addEventListener("pageshow", () => {
+  clearTextOfOtherAuthor();
+  checkUnlessAnswered();
+});

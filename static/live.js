@@ -1,4 +1,4 @@
-// Fetches a part of the page again whenever the server says that it has changed.
+// Fetches the live part of a page again whenever the server says that it has changed.
 
 import { fetchPage, notice } from "./dom.js";
 import { makeSortable } from "./sort.js";
@@ -6,8 +6,11 @@ import { makeSortable } from "./sort.js";
 const RETRY_MS = 2000;
 const FOCUSABLE = "a, button, summary, [tabindex]";
 
-/** Each child of the part, as the server sent it. @type {WeakMap<Element, string>} */
-const sent = new WeakMap();
+/**
+ * The HTML of each child of the live part as the server sent it, before any script changed it.
+ * @type {WeakMap<Element, string>}
+ */
+const sentHtml = new WeakMap();
 
 /**
  * What tells an element from the others near it, and stays the same when they change.
@@ -20,90 +23,133 @@ function identity(element) {
   return JSON.stringify([element.tagName, table, column, name]);
 }
 
+/** @param {Element[]} elements */
+function removeAll(elements) {
+  for (const element of elements) element.remove();
+}
+
 /**
  * Replaces only the children that have changed, so that a search box keeps its text and its focus.
  * @param {HTMLElement} live
  * @param {HTMLElement} fresh
  */
-function merge(live, fresh) {
-  const old = [...live.children];
-  let next = 0;
+function replaceChangedChildren(live, fresh) {
+  let unmatched = [...live.children];
   for (const child of [...fresh.children]) {
-    const same = old.findIndex((known, index) => index >= next && sent.get(known) === child.outerHTML);
-    if (same >= 0) {
-      old.slice(next, same).forEach((stale) => stale.remove());
-      next = same + 1;
+    const match = unmatched.findIndex((old) => sentHtml.get(old) === child.outerHTML);
+    if (match >= 0) {
+      removeAll(unmatched.slice(0, match));
+      unmatched = unmatched.slice(match + 1);
     } else {
-      sent.set(child, child.outerHTML);
-      live.insertBefore(child, old[next] ?? null);
+      sentHtml.set(child, child.outerHTML);
+      live.insertBefore(child, unmatched[0] ?? null);
       makeSortable(child);
     }
   }
-  old.slice(next).forEach((stale) => stale.remove());
+  removeAll(unmatched);
+}
+
+/** @param {HTMLElement} live */
+function scrollingParts(live) {
+  return [...live.querySelectorAll(".scroll")];
 }
 
 /**
+ * @param {HTMLElement} live
+ * @param {string} wanted
+ */
+function focusByIdentity(live, wanted) {
+  const match = [...live.querySelectorAll(FOCUSABLE)].find((element) => identity(element) === wanted);
+  if (match instanceof HTMLElement) match.focus({ preventScroll: true });
+}
+
+/**
+ * Shows the fresh content, and keeps the reader's focus and how far each table is scrolled.
  * @param {HTMLElement} live
  * @param {HTMLElement} fresh
  */
 function show(live, fresh) {
   const focused = document.activeElement;
   const focusedIdentity = focused && live.contains(focused) ? identity(focused) : undefined;
-  const scrolled = [...live.querySelectorAll(".scroll")].map((part) => part.scrollLeft);
-  merge(live, fresh);
-  live.querySelectorAll(".scroll").forEach((part, index) => (part.scrollLeft = scrolled[index] ?? 0));
-  if (focusedIdentity && !focused?.isConnected) {
-    const twin = [...live.querySelectorAll(FOCUSABLE)].find((element) => identity(element) === focusedIdentity);
-    if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+  const scrollOffsets = scrollingParts(live).map((part) => part.scrollLeft);
+
+  replaceChangedChildren(live, fresh);
+
+  for (const [index, part] of scrollingParts(live).entries()) {
+    part.scrollLeft = scrollOffsets[index] ?? 0;
+  }
+  if (focusedIdentity && !focused?.isConnected) focusByIdentity(live, focusedIdentity);
+}
+
+/** Listens to the events that the live part names in `data-events`, and updates the part on each. */
+class Follower {
+  /** @type {EventSource | undefined} */
+  events;
+  retryTimer = 0;
+  /** Updates run one after another, and at most one waits for its turn. */
+  updates = Promise.resolve();
+  isUpdateWaiting = false;
+  outOfDateNotice = notice("The server cannot be reached, so this page may be out of date. It keeps trying.");
+
+  /** @param {HTMLElement} live */
+  constructor(live) {
+    this.live = live;
+  }
+
+  disconnect() {
+    this.events?.close();
+    clearTimeout(this.retryTimer);
+  }
+
+  /** The server starts each connection with an event, which brings the page up to date. */
+  reconnect() {
+    this.disconnect();
+    // A browser allows few connections to one server, so a hidden tab does without.
+    if (document.hidden || !this.live.dataset.events) return;
+    this.events = new EventSource(this.live.dataset.events);
+    this.events.addEventListener("message", () => this.queueUpdate());
+    this.events.addEventListener("error", () => {
+      // A browser connects again by itself after a connection has ended, but not after an answer such as a proxy's 502.
+      if (this.events?.readyState === EventSource.CLOSED) this.retryLater();
+    });
+  }
+
+  retryLater() {
+    this.disconnect();
+    this.live.before(this.outOfDateNotice);
+    this.retryTimer = setTimeout(() => this.reconnect(), RETRY_MS);
+  }
+
+  queueUpdate() {
+    if (this.isUpdateWaiting) return;
+    this.isUpdateWaiting = true;
+    this.updates = this.updates.then(() => this.update());
+  }
+
+  async update() {
+    this.isUpdateWaiting = false;
+    const url = new URL(location.href);
+    url.searchParams.set("live", "true");
+    const page = await fetchPage(url);
+    const fresh = page.getElementById("live");
+    if (!fresh) {
+      this.retryLater();
+      return;
+    }
+    this.outOfDateNotice.remove();
+    show(this.live, fresh);
+    // A page that will not change again, such as that of a judged challenge, names no events.
+    if (!fresh.dataset.events) {
+      delete this.live.dataset.events;
+      this.disconnect();
+    }
   }
 }
 
-/** @param {HTMLElement} live before any script has changed it */
+/** @param {HTMLElement} live the live part, before any script has changed it */
 export function follow(live) {
-  for (const child of live.children) sent.set(child, child.outerHTML);
-  const outOfTouch = notice("The server cannot be reached, so this page may be out of date. It keeps trying.");
-  /** @type {EventSource | undefined} */
-  let events;
-  let retry = 0;
-  let updates = Promise.resolve();
-  let isWaiting = false;
-
-  async function update() {
-    isWaiting = false;
-    const url = new URL(location.href);
-    url.searchParams.set("live", "true");
-    const fresh = (await fetchPage(url)).getElementById("live");
-    if (!fresh) return tryAgain();
-    outOfTouch.remove();
-    show(live, fresh);
-    if (!fresh.dataset.events) {
-      delete live.dataset.events;
-      listen();
-    }
-  }
-
-  // The first event of each connection brings the page up to date.
-  function tryAgain() {
-    events?.close();
-    live.before(outOfTouch);
-    clearTimeout(retry);
-    retry = setTimeout(listen, RETRY_MS);
-  }
-
-  // A browser has few connections to a server, so a hidden tab gives its own back.
-  function listen() {
-    events?.close();
-    clearTimeout(retry);
-    if (document.hidden || !live.dataset.events) return;
-    events = new EventSource(live.dataset.events);
-    events.addEventListener("message", () => {
-      if (!isWaiting) updates = updates.then(update);
-      isWaiting = true;
-    });
-    // A browser itself connects again after a connection has ended, but not after an answer such as a proxy's 502.
-    events.addEventListener("error", () => events?.readyState === EventSource.CLOSED && tryAgain());
-  }
-
-  document.addEventListener("visibilitychange", listen);
-  listen();
+  for (const child of live.children) sentHtml.set(child, child.outerHTML);
+  const follower = new Follower(live);
+  document.addEventListener("visibilitychange", () => follower.reconnect());
+  follower.reconnect();
 }

@@ -1,112 +1,211 @@
 // Shows a recorded round on a canvas.
 
 import { find } from "./dom.js";
-import { Recording } from "./recording.js";
+import { EXECUTED_BY, Recording, UNTOUCHED, WRITTEN_BY } from "./recording.js";
 
-const COLOURS = ["#56b4e9", "#e69f00"];
+const WARRIOR_COLOURS = ["#56b4e9", "#e69f00"];
+/** How each mark is drawn. The inset is a share of the cell's side, so a write is a smaller square. */
+const MARK_STYLES = [
+  { mark: UNTOUCHED, colour: "#232a34", inset: 1 / 16 },
+  { mark: WRITTEN_BY[0], colour: WARRIOR_COLOURS[0], inset: 1 / 4 },
+  { mark: WRITTEN_BY[1], colour: WARRIOR_COLOURS[1], inset: 1 / 4 },
+  { mark: EXECUTED_BY[0], colour: WARRIOR_COLOURS[0], inset: 1 / 16 },
+  { mark: EXECUTED_BY[1], colour: WARRIOR_COLOURS[1], inset: 1 / 16 },
+];
+const CANVAS_WIDTH = 1000;
+const MIN_CELL_SIDE = 4;
+/** How many cells are listed before the one in focus, and how many after it. */
+const NEIGHBOURS = 6;
+
 const replay = find("#replay", HTMLElement);
 const canvas = find("canvas", HTMLCanvasElement);
 const slider = find("#turn", HTMLInputElement);
-const address = find("#address", HTMLInputElement);
-const play = find("#play", HTMLButtonElement);
+const addressInput = find("#address", HTMLInputElement);
+const playButton = find("#play", HTMLButtonElement);
 const status = find("#status", HTMLElement);
 
-/** @param {Recording} round */
-function show(round) {
-  const columns = Math.ceil(Math.sqrt(round.size * 1.5) / 10) * 10;
-  const side = Math.max(4, Math.floor(1000 / columns));
-  canvas.width = columns * side;
-  canvas.height = Math.ceil(round.size / columns) * side;
-  slider.max = String(round.turns);
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  let frame = 0;
+/** The core on the canvas, with a square for each cell. */
+class CoreGrid {
+  /** @param {number} coreSize */
+  constructor(coreSize) {
+    this.coreSize = coreSize;
+    // The grid is about half as wide again as it is high, and its rows start at multiples of ten.
+    this.columns = Math.ceil(Math.sqrt(coreSize * 1.5) / 10) * 10;
+    this.side = Math.max(MIN_CELL_SIDE, Math.floor(CANVAS_WIDTH / this.columns));
+    canvas.width = this.columns * this.side;
+    canvas.height = Math.ceil(coreSize / this.columns) * this.side;
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  }
 
   /**
-   * @param {number} cell
-   * @param {number} inset
-   * @returns {[number, number, number, number]}
+   * @param {number} address
+   * @param {number} inset a share of the cell's side
+   * @returns {[x: number, y: number, width: number, height: number]}
    */
-  function square(cell, inset) {
-    return [(cell % columns) * side + inset, Math.floor(cell / columns) * side + inset, side - 2 * inset, side - 2 * inset];
+  square(address, inset) {
+    const margin = inset * this.side;
+    const x = (address % this.columns) * this.side + margin;
+    const y = Math.floor(address / this.columns) * this.side + margin;
+    const side = this.side - 2 * margin;
+    return [x, y, side, side];
+  }
+
+  /**
+   * @param {Uint8Array} marks
+   * @param {number} focus the address of the cell that gets an outline
+   */
+  draw(marks, focus) {
+    this.context.clearRect(0, 0, canvas.width, canvas.height);
+    for (const { mark, colour, inset } of MARK_STYLES) {
+      this.context.fillStyle = colour;
+      for (let address = 0; address < marks.length; address++) {
+        if (marks[address] === mark) this.context.fillRect(...this.square(address, inset));
+      }
+    }
+    this.context.strokeStyle = "#fff";
+    this.context.lineWidth = 2;
+    this.context.strokeRect(...this.square(focus, 0));
+  }
+
+  /** @param {MouseEvent} click */
+  addressAt(click) {
+    // The canvas is scaled to fit the page, by the same factor in both directions.
+    const column = Math.floor((click.offsetX / canvas.clientWidth) * this.columns);
+    const row = Math.floor((click.offsetY / canvas.clientWidth) * this.columns);
+    return Math.min(row * this.columns + column, this.coreSize - 1);
+  }
+}
+
+/** Moves through a round, and keeps the page in step with it. */
+class Player {
+  /** The pending animation frame, or 0 while the player is paused. */
+  frame = 0;
+
+  /** @param {Recording} round */
+  constructor(round) {
+    this.round = round;
+    this.grid = new CoreGrid(round.coreSize);
   }
 
   /** @param {number} turn */
-  function go(turn) {
-    round.seek(Math.max(0, Math.floor(turn)));
-    slider.value = String(round.turn);
-    pen.clearRect(0, 0, canvas.width, canvas.height);
-    for (const mark of [0, 1, 2, 3, 4]) {
-      pen.fillStyle = mark ? COLOURS[(mark - 1) % 2] : "#232a34";
-      const inset = mark === 1 || mark === 2 ? side / 4 : side / 16;
-      round.marks.forEach((found, cell) => found === mark && pen.fillRect(...square(cell, inset)));
+  showTurn(turn) {
+    this.round.seek(Math.max(0, Math.floor(turn)));
+    slider.value = String(this.round.turn);
+    const focus = addressInFocus(this.round);
+    this.grid.draw(this.round.marks, focus);
+    showStatus(this.round);
+    listCellsAround(this.round, focus);
+  }
+
+  /** @param {number} turn */
+  jumpTo(turn) {
+    this.pause();
+    this.showTurn(turn);
+  }
+
+  pause() {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    playButton.textContent = "Play";
+  }
+
+  playOrPause() {
+    if (this.frame) {
+      this.pause();
+      return;
     }
-    const picked = address.value === "" ? undefined : Math.abs(Math.floor(address.valueAsNumber)) % round.size;
-    const focus = picked ?? round.next ?? 0;
-    pen.strokeStyle = "#fff";
-    pen.lineWidth = 2;
-    pen.strokeRect(...square(focus, 0));
-    describe(round, focus);
+    playButton.textContent = "Pause";
+    const firstTurn = this.round.isOver ? 0 : this.round.turn;
+    this.playFrom(firstTurn, performance.now());
   }
 
-  function pause() {
-    cancelAnimationFrame(frame);
-    frame = 0;
-    play.textContent = "Play";
-  }
-
-  play.addEventListener("click", () => {
-    if (frame) return pause();
-    play.textContent = "Pause";
-    let [turn, then] = [round.next === undefined ? 0 : round.turn, performance.now()];
-    frame = requestAnimationFrame(function advance(now) {
-      turn += (Math.max(0, now - then) / 1000) * Number(find("#speed", HTMLSelectElement).value);
-      then = now;
-      go(turn);
-      if (round.next === undefined) pause();
-      else frame = requestAnimationFrame(advance);
+  /**
+   * @param {number} turn with its fraction, since at a low speed one turn lasts many frames
+   * @param {number} time when that turn was reached, in milliseconds
+   */
+  playFrom(turn, time) {
+    this.frame = requestAnimationFrame((now) => {
+      const seconds = Math.max(0, now - time) / 1000;
+      const turnsPerSecond = Number(find("#speed", HTMLSelectElement).value);
+      const reached = turn + seconds * turnsPerSecond;
+      this.showTurn(reached);
+      if (this.round.isOver) this.pause();
+      else this.playFrom(reached, now);
     });
-  });
-  const jump = (/** @type {number} */ turn) => (pause(), go(turn));
-  find("#step", HTMLButtonElement).addEventListener("click", () => jump(round.turn + 1));
-  find("#back", HTMLButtonElement).addEventListener("click", () => jump(round.turn - 1));
-  slider.addEventListener("input", () => jump(slider.valueAsNumber));
-  address.addEventListener("input", () => go(round.turn));
-  canvas.addEventListener("click", ({ offsetX, offsetY }) => {
-    const [column, row] = [offsetX, offsetY].map((offset) => Math.floor((offset / canvas.clientWidth) * columns));
-    address.value = String(Math.min(row * columns + column, round.size - 1));
-    go(round.turn);
-  });
-  go(0);
+  }
+}
+
+/**
+ * The address that the reader has picked, or else that of the next instruction.
+ * @param {Recording} round
+ */
+function addressInFocus(round) {
+  if (addressInput.value === "") return round.nextAddress ?? 0;
+  return Math.abs(Math.floor(addressInput.valueAsNumber)) % round.coreSize;
 }
 
 /** @param {Recording} round at its last turn */
 function ending(round) {
   if (round.processes.includes(0)) {
     const survivor = round.processes.findIndex((count) => count > 0);
-    return `${find(`.side${survivor} dt`, HTMLElement).textContent} wins`;
+    const name = find(`.side${survivor} dt`, HTMLElement).textContent;
+    return `${name} wins`;
   }
-  const isCut = round.turns < 2 * Number(replay.dataset.cycles);
-  return isCut ? "the recording stops here, but the round went on" : "a tie";
+  const turnsOfATie = 2 * Number(replay.dataset.cycles);
+  return round.turns < turnsOfATie ? "the recording stops here, but the round went on" : "a tie";
+}
+
+/** @param {Recording} round */
+function showStatus(round) {
+  const progress = `Turn ${round.turn} of ${round.turns}`;
+  status.textContent = round.isOver ? `${progress}: ${ending(round)}` : progress;
+  for (const [warrior, count] of round.processes.entries()) {
+    const noun = count === 1 ? "process" : "processes";
+    find(`#processes${warrior}`, HTMLElement).textContent = `${count} ${noun}`;
+  }
 }
 
 /**
  * @param {Recording} round
- * @param {number} focus the cell whose neighbours are listed
+ * @param {number} focus
  */
-function describe(round, focus) {
-  status.textContent = `Turn ${round.turn} of ${round.turns}${round.next === undefined ? `: ${ending(round)}` : ""}`;
-  round.processes.forEach((count, warrior) => {
-    find(`#processes${warrior}`, HTMLElement).textContent = `${count} ${count === 1 ? "process" : "processes"}`;
+function listCellsAround(round, focus) {
+  const lines = [];
+  for (let offset = -NEIGHBOURS; offset <= NEIGHBOURS; offset++) {
+    // Whole cores are added because `%` keeps the sign of a negative number.
+    const address = (focus + offset + NEIGHBOURS * round.coreSize) % round.coreSize;
+    const pointer = address === round.nextAddress ? ">" : " ";
+    lines.push(`${pointer}${String(address).padStart(5)}  ${round.instruction(address)}`);
+  }
+  find("#cells", HTMLElement).textContent = lines.join("\n");
+}
+
+/** @param {Recording} round */
+function start(round) {
+  const player = new Player(round);
+  slider.max = String(round.turns);
+  playButton.addEventListener("click", () => player.playOrPause());
+  find("#step", HTMLButtonElement).addEventListener("click", () => player.jumpTo(round.turn + 1));
+  find("#back", HTMLButtonElement).addEventListener("click", () => player.jumpTo(round.turn - 1));
+  slider.addEventListener("input", () => player.jumpTo(slider.valueAsNumber));
+  addressInput.addEventListener("input", () => player.showTurn(round.turn));
+  canvas.addEventListener("click", (click) => {
+    addressInput.value = String(player.grid.addressAt(click));
+    player.showTurn(round.turn);
   });
-  const cells = Array.from({ length: 13 }, (_, row) => (focus + row - 6 + 6 * round.size) % round.size);
-  const line = (/** @type {number} */ cell) => `${cell === round.next ? ">" : " "}${String(cell).padStart(5)}  ${round.instruction(cell)}`;
-  find("#cells", HTMLElement).textContent = cells.map(line).join("\n");
+  player.showTurn(0);
 }
 
 async function load() {
   const answer = await fetch(replay.dataset.recording ?? "");
-  if (answer.ok) return show(new Recording(await answer.arrayBuffer()));
-  status.textContent = `The replay could not be loaded. ${(await answer.json()).error}`;
+  if (answer.ok) {
+    start(new Recording(await answer.arrayBuffer()));
+  } else {
+    const { error } = await answer.json();
+    status.textContent = `The replay could not be loaded. ${error}`;
+  }
 }
 
-load().catch(() => (status.textContent = "The replay could not be loaded: the server cannot be reached. Reload to try again."));
+load().catch(() => {
+  status.textContent = "The replay could not be loaded: the server cannot be reached. Reload to try again.";
+});
