@@ -1,35 +1,68 @@
-// What the browser tests share. CHROMIUM and COREHILL name other programs.
+// What the browser tests share. The variables CHROMIUM and COREHILL can name other programs to test.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { resolve } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const COREHILL = resolve(process.env.COREHILL ?? "target/release/corehill");
 
-/** Serves the `corehill.toml` of a folder. */
-export async function serve(folder, port = 0) {
-  const options = `serve --listen 127.0.0.1:${port} --log warn --config corehill.toml`;
-  const server = spawn(COREHILL, options.split(" "), { cwd: folder });
-  const url = String(await once(server.stdout, "data")).trim().split(" ").pop();
-  return { url, stop: () => stop(server) };
+/** Starts a server that keeps its config and its data in `folder`. */
+export async function serve(folder, config, port = 0) {
+  writeFileSync(join(folder, "corehill.toml"), config);
+  const options = ["serve", "--listen", `127.0.0.1:${port}`, "--log", "warn", "--config", "corehill.toml"];
+  const child = spawn(COREHILL, options, { cwd: folder });
+  const [firstLine] = await once(child.stdout, "data");
+  const url = String(firstLine).trim().split(" ").pop();
+  return { url, stop: () => stop(child) };
 }
 
 export async function stop(child) {
   child.kill();
-  if (child.exitCode === null && child.signalCode === null) await once(child, "exit");
+  const isRunning = child.exitCode === null && child.signalCode === null;
+  if (isRunning) await once(child, "exit");
 }
 
-export function launch() {
+/** Submits a warrior by the API, and gives its challenge once that is judged. */
+export async function enter(server, hill, source, { isTest = false } = {}) {
+  const query = isTest ? "wait=30&test=true" : "wait=30";
+  const answer = await fetch(`${server.url}/api/hills/${hill}/challenges?${query}`, { method: "POST", body: source });
+  return answer.json();
+}
+
+export function launchBrowser() {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
   return chromium.launch({ executablePath });
 }
 
-export async function audit(page) {
+export function button(page, name) {
+  return page.getByRole("button", { name });
+}
+
+export function link(page, name) {
+  return page.getByRole("link", { name });
+}
+
+/** Leaves a mark that is lost if the page is loaded again. */
+export async function markPage(page) {
+  await page.evaluate(() => {
+    globalThis.isMarked = true;
+  });
+}
+
+export async function assertStillMarked(page) {
+  assert.ok(await page.evaluate(() => globalThis.isMarked), "the page was loaded again");
+}
+
+/** Fails on any serious or critical finding of axe. */
+export async function assertAccessible(page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
-  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  assert.deepEqual(serious.map(({ id, nodes }) => `${page.url()} ${id} ${nodes[0].html}`), []);
+  const findings = violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .map(({ id, nodes }) => `${page.url()} ${id} ${nodes[0].html}`);
+  assert.deepEqual(findings, []);
 }
