@@ -4,46 +4,80 @@ import argparse
 import random
 import statistics
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from common import COREHILL, NO_LIMITS, ROOT, Words, assembling, run, seconds, serve
+from common import COREHILL, NO_LIMITS, ROOT, TINY_OPTIONS, Words, seconds, serve, time_command, warriors_that_assemble
 
-TINY = "-s 800 -p 800 -c 8000 -l 20".split()
-BIG = "-s 55440 -p 10000 -c 500000 -l 200".split()
+BIG_OPTIONS = "-s 55440 -p 10000 -c 500000 -l 200".split()
 
 
-def beside_pmars(title: str, pmars: Path, fights: list[Words]) -> None:
-    theirs = sum(run([pmars, "-bkf", *fight]) for fight in fights)
-    ours = sum(run([COREHILL, "mars", "--threads", "1", "-bkf", *fight]) for fight in fights)
+def best_of_three(measure: Callable[[], float]) -> float:
+    return min(measure() for _ in range(3))
+
+
+def time_mars(fight: Words, threads: int) -> float:
+    return time_command([COREHILL, "mars", "--threads", str(threads), "-bkf", *fight])
+
+
+def compare_with_pmars(title: str, pmars: Path, fights: list[Words]) -> None:
+    theirs = sum(time_command([pmars, "-bkf", *fight]) for fight in fights)
+    ours = sum(time_mars(fight, threads=1) for fight in fights)
     print(f"{title}, one thread: pMARS {theirs:.2f} s, corehill {ours:.2f} s, {theirs / ours:.1f}x")
 
 
-def threads(fights: list[Words]) -> None:
-    def best(count: str, fight: Words) -> float:
-        return min(run([COREHILL, "mars", "--threads", count, "-bkf", *fight]) for _ in range(3))
+def compare_threads(fights: list[Words]) -> None:
+    on_one = 0.0
+    on_two = 0.0
+    for fight in fights:
+        on_one += best_of_three(partial(time_mars, fight, threads=1))
+        on_two += best_of_three(partial(time_mars, fight, threads=2))
+    print(f"two threads against one: {on_one / on_two:.2f}x")
 
-    times = [(best("1", fight), best("2", fight)) for fight in fights]
-    print(f"two threads against one: {sum(one for one, _ in times) / sum(two for _, two in times):.2f}x")
+
+def compare_start_up(pmars: Path, files: list[Path]) -> None:
+    """`true` shows what it costs to start any program."""
+    programs: dict[str, Words] = {"corehill": [COREHILL, "mars"], "pMARS": [pmars], "`true`": ["true"]}
+    pairs = [random.sample(files, 2) for _ in range(300)]
+    for name, program in programs.items():
+        median = statistics.median(time_command([*program, "-bk", *pair]) for pair in pairs)
+        print(f"one round, start to exit, {name}: median {1000 * median:.2f} ms")
 
 
-def challenge(pmars: Path, files: list[Path]) -> None:
+def time_challenge_in_pmars(pmars: Path, challenger: Path, members: list[Path]) -> float:
+    """The challenger fights itself, and each member at home and away."""
+    pairs = [(challenger, challenger)]
+    pairs += [(challenger, member) for member in members]
+    pairs += [(member, challenger) for member in members]
+    return sum(time_command([pmars, "-bkf", "-r", "250", *TINY_OPTIONS, *pair]) for pair in pairs)
+
+
+def compare_challenges(pmars: Path, files: list[Path]) -> None:
     """Tests leave the hill as it is, so each challenger meets the same members."""
-    members, challengers = files[:20], files[20:30] or files[:4]
-    theirs = ours = bare = 0.0
+    members = files[:20]
+    challengers = files[20:30] or files[:4]
+    in_pmars = []
+    on_server = []
+    fights_alone = []
     with tempfile.TemporaryDirectory() as folder, serve(Path(folder), NO_LIMITS + "[hills.diversity]") as server:
         for file in members:
-            run([COREHILL, "import", "--data", f"{folder}/data", "diversity", file])
+            time_command([COREHILL, "import", "--data", f"{folder}/data", "diversity", file])
         for file in challengers:
-            pairs = [(file, file), *((file, other) for other in members), *((other, file) for other in members)]
-            theirs += sum(run([pmars, "-bkf", "-r", "250", *TINY, *pair]) for pair in pairs)
-            send = partial(server.challenge, "diversity", file.read_bytes().replace(b";password", b";"), "test=true")
-            ours += min(seconds(send) for _ in range(3))
+            in_pmars.append(time_challenge_in_pmars(pmars, file, members))
+
+            source = file.read_bytes().replace(b";password", b";")
+            send = partial(server.challenge, "diversity", source, "test=true")
+            on_server.append(best_of_three(partial(seconds, send)))
+
             bench: Words = [COREHILL, "bench", "--preset", "diversity", file, "--against", file, *members]
-            bare += min(run(bench) for _ in range(3))
-    each = 1000 / len(challengers)
-    print(f"challenge of {len(members)}: pMARS {theirs * each:.0f} ms, POST to verdict {ours * each:.0f} ms,", end=" ")
-    print(f"{theirs / ours:.1f}x; the fights alone {bare * each:.0f} ms")
+            fights_alone.append(best_of_three(partial(time_command, bench)))
+    theirs = 1000 * statistics.mean(in_pmars)
+    ours = 1000 * statistics.mean(on_server)
+    print(
+        f"challenge of {len(members)}: pMARS {theirs:.0f} ms, POST to verdict {ours:.0f} ms, {theirs / ours:.1f}x;",
+        f"the fights alone {1000 * statistics.mean(fights_alone):.0f} ms",
+    )
 
 
 def main() -> None:
@@ -51,18 +85,23 @@ def main() -> None:
     parser.add_argument("pmars", type=Path, help="the pMARS program")
     parser.add_argument("--warriors", type=Path, default=ROOT / "warriors", help="has folders 94, tiny, perhaps 94x")
     args = parser.parse_args()
-    standard, tiny = assembling(args.warriors / "94", []), assembling(args.warriors / "tiny", TINY)
-    forgetful = assembling(args.warriors / "94nop", []) or [file for file in standard if "ldp" not in file.read_text()]
-    if big := assembling(args.warriors / "94x", BIG):
-        beside_pmars("core of 55440", args.pmars, [["-r", "20", *BIG, *random.sample(big, 2)] for _ in range(30)])
-    beside_pmars("melee of ten", args.pmars, [["-r", "20", *random.sample(standard, 10)] for _ in range(15)])
-    threads([["-r", "250", *random.sample(forgetful, 2)] for _ in range(15)])
-    programs: dict[str, Words] = {"corehill": [COREHILL, "mars"], "pMARS": [args.pmars], "`true`": ["true"]}
-    pairs = [random.sample(forgetful, 2) for _ in range(300)]
-    for name, program in programs.items():
-        once = statistics.median(run([*program, "-bk", *pair]) for pair in pairs)
-        print(f"one round, start to exit, {name}: median {1000 * once:.2f} ms")
-    challenge(args.pmars, random.sample(tiny, len(tiny)))
+    standard = warriors_that_assemble(args.warriors / "94", [])
+    tiny = warriors_that_assemble(args.warriors / "tiny", TINY_OPTIONS)
+    big = warriors_that_assemble(args.warriors / "94x", BIG_OPTIONS)
+    # Only the rounds of warriors without P-space can be played side by side.
+    without_p_space = warriors_that_assemble(args.warriors / "94nop", [])
+    if not without_p_space:
+        without_p_space = [file for file in standard if "ldp" not in file.read_text()]
+
+    if big:
+        duels: list[Words] = [["-r", "20", *BIG_OPTIONS, *random.sample(big, 2)] for _ in range(30)]
+        compare_with_pmars("core of 55440", args.pmars, duels)
+    melees: list[Words] = [["-r", "20", *random.sample(standard, 10)] for _ in range(15)]
+    compare_with_pmars("melee of ten", args.pmars, melees)
+    compare_threads([["-r", "250", *random.sample(without_p_space, 2)] for _ in range(15)])
+    compare_start_up(args.pmars, without_p_space)
+    random.shuffle(tiny)
+    compare_challenges(args.pmars, tiny)
 
 
 if __name__ == "__main__":

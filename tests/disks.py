@@ -1,27 +1,24 @@
-"""A full disk and a power cut, on a real file system in a loop device. Run it as root."""
+"""A full disk and a power cut, on real file systems. Run it as root."""
 
-import json
 import subprocess
-import sys
 import tempfile
 import time
-import urllib.error
-import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from harness import COREHILL, Client, run
+
 CONFIG = "[limits]\nsubmissions_per_hour = 100000\nqueued_per_sender = 1000\n[hills.nano]\nunlimited = true\n"
-OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def run(*command):
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+CHALLENGES = "/api/hills/nano/challenges"
+# The long comment makes each submission need room on the disk.
+WARRIOR = b"jmp 0 ;" + b"x" * 3000
+SMALL_DISK_BYTES = 16 << 20
 
 
 @contextmanager
-def mounted(*source, at):
+def mounted(*mount_arguments, at):
     at.mkdir()
-    run("mount", *source, at)
+    run("mount", *mount_arguments, at)
     try:
         yield at
     finally:
@@ -29,69 +26,93 @@ def mounted(*source, at):
 
 
 @contextmanager
-def server(data):
-    command = [sys.argv[1], "serve", "--listen", "127.0.0.1:0", "--data", data, "--config", scratch / "corehill.toml"]
+def serve(data, config):
+    command = [COREHILL, "serve", "--listen", "127.0.0.1:0", "--data", data, "--config", config]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        url = process.stdout.readline().split()[-1]
-
-        def call(path, body=None):
-            try:
-                with OPENER.open(url + path, body) as answer:
-                    return answer.status, answer.read()
-            except urllib.error.HTTPError as refusal:
-                return refusal.code, refusal.read()
-
         try:
-            yield call
+            yield Client(process.stdout.readline())
         finally:
             process.kill()
 
 
-def submit(call):
-    status, body = call("/api/hills/nano/challenges", b"jmp 0 ;" + b"x" * 3000)
-    return json.loads(body)["id"] if status == 202 else status
+def submit(client):
+    """Gives the id of the challenge."""
+    return client.expect(202, CHALLENGES, WARRIOR).json()["id"]
 
 
-def assert_judged(call, challenges):
+def submit_to_full_disk(client):
+    """Gives the ids of the challenges that still found room. The last must be refused."""
+    challenges = []
+    for _ in range(19):
+        reply = client.send(CHALLENGES, WARRIOR)
+        assert reply.status in (202, 503), reply
+        if reply.status == 202:
+            challenges.append(reply.json()["id"])
+    client.expect(503, CHALLENGES, WARRIOR)
+    return challenges
+
+
+def assert_exactly_these_enter(client, challenges):
     for challenge in challenges:
-        assert json.loads(call(f"/api/challenges/{challenge}?wait=30")[1])["state"] == "done"
-    assert json.loads(call("/api/hills/nano")[1])["members"] == len(challenges)
+        judged = client.expect(200, f"/api/challenges/{challenge}?wait=30").json()
+        assert judged["state"] == "done", judged
+    members = client.expect(200, "/api/hills/nano").json()["members"]
+    assert members == len(challenges), f"{members} members after {len(challenges)} challenges"
 
 
-def full_disk():
-    with mounted("-t", "tmpfs", "-o", "size=16m", "tmpfs", at=scratch / "small") as disk, server(disk / "data") as call:
-        answers = [submit(call) for _ in range(5)]
-        with suppress(OSError):
-            (disk / "ballast").write_bytes(bytes(16 << 20))
-        answers += [submit(call) for _ in range(20)]
-        assert answers[-1] == 503 and call("/healthz")[0] == 503 and call("/hills/nano")[0] == 200
-        time.sleep(1.5)
-        (disk / "ballast").unlink()
-        answers.append(submit(call))
-        assert answers[-1] != 503 and call("/healthz")[0] == 200
-        assert_judged(call, [answer for answer in answers if answer != 503])
-
-
-def power_cut():
-    """A copy of the device has only what the file system has been made to write: the rest is lost as in a power cut."""
-    run("mkfs.ext4", "-q", scratch / "device", "32m")
+def a_full_disk_refuses_warriors_and_loses_none(scratch, config):
     with (
-        mounted("-o", "loop,commit=600", scratch / "device", at=scratch / "before") as disk,
-        server(disk / "data") as call,
+        mounted("-t", "tmpfs", "-o", f"size={SMALL_DISK_BYTES}", "tmpfs", at=scratch / "small") as disk,
+        serve(disk / "data", config) as client,
     ):
-        run(sys.argv[1], "admin", "pause", "nano", "--data", disk / "data")
-        challenges = [submit(call) for _ in range(30)]
+        challenges = [submit(client) for _ in range(5)]
+
+        with suppress(OSError):
+            (disk / "ballast").write_bytes(bytes(SMALL_DISK_BYTES))
+        challenges += submit_to_full_disk(client)
+        client.expect(503, "/healthz")
+        client.expect(200, "/hills/nano")
+        # The referee must meet the full disk too.
+        time.sleep(1.5)
+
+        (disk / "ballast").unlink()
+        challenges.append(submit(client))
+        client.expect(200, "/healthz")
+        assert_exactly_these_enter(client, challenges)
+
+
+def a_power_cut_loses_no_acknowledged_warrior(scratch, config):
+    """A copy of the device has only what the file system has been made to write. The rest is lost, as in a power cut."""
+    device = scratch / "device"
+    device_after_cut = scratch / "cut"
+    run("mkfs.ext4", "-q", device, "32m")
+    with (
+        mounted("-o", "loop,commit=600", device, at=scratch / "before") as disk,
+        serve(disk / "data", config) as client,
+    ):
+        run(COREHILL, "admin", "pause", "nano", "--data", disk / "data")
+        challenges = [submit(client) for _ in range(30)]
         (disk / "unsynced").write_text("lost")
-        run("cp", scratch / "device", scratch / "cut")
-    with mounted("-o", "loop", scratch / "cut", at=scratch / "after") as disk, server(disk / "data") as call:
-        assert not (disk / "unsynced").exists()
-        run(sys.argv[1], "admin", "resume", "nano", "--data", disk / "data")
-        assert_judged(call, challenges)
+        run("cp", device, device_after_cut)
+
+    with (
+        mounted("-o", "loop", device_after_cut, at=scratch / "after") as disk,
+        serve(disk / "data", config) as client,
+    ):
+        assert not (disk / "unsynced").exists(), "the copy lost nothing, so it was no power cut"
+        run(COREHILL, "admin", "resume", "nano", "--data", disk / "data")
+        assert_exactly_these_enter(client, challenges)
 
 
-with tempfile.TemporaryDirectory() as name:
-    scratch = Path(name)
-    (scratch / "corehill.toml").write_text(CONFIG)
-    full_disk()
-    power_cut()
-print("disks: 2 passed, 0 failed")
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        config = scratch / "corehill.toml"
+        config.write_text(CONFIG)
+        a_full_disk_refuses_warriors_and_loses_none(scratch, config)
+        a_power_cut_loses_no_acknowledged_warrior(scratch, config)
+    print("disks: 2 passed, 0 failed")
+
+
+if __name__ == "__main__":
+    main()

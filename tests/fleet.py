@@ -1,161 +1,195 @@
 """Remote workers, against a real nats-server on loopback."""
 
 import json
-import re
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 import time
-import urllib.request
 from contextlib import ExitStack
 from pathlib import Path
 
-COREHILL = sys.argv[1]
-HILL = [COREHILL, "hill", "--preset", "94", "--rounds", "150", "--format", "json", "warriors/94"]
-QUICK = [COREHILL, "hill", "--preset", "nano", "--format", "json", "warriors/nano"]
+from harness import COREHILL, Client, free_port, is_listening, wait_until
+
+SLOW_HILL = [COREHILL, "hill", "--preset", "94", "--rounds", "150", "--format", "json", "warriors/94"]
+QUICK_HILL = [COREHILL, "hill", "--preset", "nano", "--format", "json", "warriors/nano"]
+EVOLVE = [COREHILL, "evolve", "--against", "warriors/nano", "--steps", "3"]
+# The rounds of a pairing on the nano hill, which plays every placement.
+NANO_ROUNDS = 142
 
 
-def start(*command, **options):
-    process = subprocess.Popen(command, **{"stderr": subprocess.DEVNULL, "text": True, **options})
-    running.callback(process.kill)
-    return process
+class Fleet:
+    """A folder and a broker's port for one test. `cleanup` ends whatever is started here."""
+
+    def __init__(self, cleanup):
+        self.cleanup = cleanup
+        self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+        self.port = free_port()
+        self.nats_options = ["--nats", f"nats://127.0.0.1:{self.port}"]
+
+    def start(self, *command, stdout=None):
+        process = subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL, text=True)
+        self.cleanup.callback(process.kill)
+        return process
+
+    def start_broker(self, *options):
+        address = ["-a", "127.0.0.1", "-p", str(self.port)]
+        broker = self.start("/usr/sbin/nats-server", "-js", *address, "-sd", self.folder, *options)
+        wait_until("the broker listens", lambda: is_listening(self.port), seconds=5)
+        return broker
+
+    def start_worker(self):
+        return self.start(COREHILL, "worker", "--threads", "1", *self.nats_options)
+
+    def connect(self):
+        """A bare connection to the broker, on which a test can misbehave."""
+        connection = self.cleanup.enter_context(socket.create_connection(("127.0.0.1", self.port)))
+        stream = connection.makefile("rwb", 0)
+        stream.write(b'CONNECT {"verbose":false}\r\n')
+        return stream
 
 
-def broker(*options):
-    process = start("/usr/sbin/nats-server", "-js", "-a", "127.0.0.1", "-p", str(port), "-sd", folder, *options)
-    for _ in range(100):
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return process
-        time.sleep(0.05)
-    raise AssertionError("the broker did not start")
+def publish(stream, subject, body, reply_subject=""):
+    stream.write(f"PUB {subject} {reply_subject} {len(body)}\r\n{body}\r\n".encode())
 
 
-def worker(*options):
-    return start(COREHILL, "worker", "--threads", "1", *(options or ("--nats", url)))
+def output(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True, timeout=120).stdout
 
 
-def output(command, *options):
-    return subprocess.run([*command, *options], check=True, capture_output=True, text=True, timeout=120).stdout
+def processor_ticks(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().split()
+    user, system = fields[13:15]
+    return int(user) + int(system)
 
 
-def ticks(process):
-    """The processor time that it has had."""
-    return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]))
+def wait_for_work(worker):
+    before = processor_ticks(worker)
+    wait_until("the worker gets work", lambda: processor_ticks(worker) >= before + 15, seconds=20)
 
 
-def wait_for_work(process):
-    before = ticks(process)
-    for _ in range(1000):
-        if ticks(process) >= before + 15:
-            return
-        time.sleep(0.02)
-    raise AssertionError("the worker got no work")
+def without_a_broker_the_fights_are_played_locally(fleet):
+    assert output(*QUICK_HILL, *fleet.nats_options) == output(*QUICK_HILL)
 
 
-def connect():
-    """A bare client, which can misbehave."""
-    client = running.enter_context(socket.create_connection(("127.0.0.1", port))).makefile("rwb", 0)
-    client.write(b'CONNECT {"verbose":false}\r\n')
-    return client
+def without_a_worker_the_fights_are_played_locally(fleet):
+    fleet.start_broker()
+
+    assert output(*QUICK_HILL, *fleet.nats_options) == output(*QUICK_HILL)
 
 
-def publish(client, subject, body, reply=""):
-    client.write(f"PUB {subject} {reply} {len(body)}\r\n{body}\r\n".encode())
+def the_results_stand_when_a_worker_dies_one_hangs_and_the_broker_restarts(fleet):
+    broker = fleet.start_broker()
+    dying = fleet.start_worker()
+    hanging = fleet.start_worker()
+    healthy = fleet.start_worker()
+    hill = fleet.start(*SLOW_HILL, *fleet.nats_options, stdout=subprocess.PIPE)
+    wait_for_work(dying)
 
-
-def test_no_broker_and_no_worker():
-    assert output(QUICK, "--nats", url) == output(QUICK)
-    broker()
-    assert output(QUICK, "--nats", url) == output(QUICK)
-
-
-def test_a_worker_dies_one_hangs_and_the_broker_restarts():
-    first, workers = broker(), [worker(), worker(), worker()]
-    hill = start(*HILL, "--nats", url, stdout=subprocess.PIPE)
-    wait_for_work(workers[0])
-    workers[0].kill()
-    workers[1].send_signal(signal.SIGSTOP)
+    dying.kill()
+    hanging.send_signal(signal.SIGSTOP)
     time.sleep(0.5)
-    first.kill()
-    first.wait()
-    assert hill.poll() is None
-    broker()
-    # Its answer, if it had one under way, now comes late or twice.
-    workers[1].send_signal(signal.SIGCONT)
-    assert hill.communicate(timeout=120)[0] == output(HILL)
-    start(*HILL, "--nats", url, stdout=subprocess.DEVNULL)
-    wait_for_work(workers[2])
+    broker.kill()
+    broker.wait()
+    assert hill.poll() is None, "the hill was finished before the faults"
+    fleet.start_broker()
+    # If this worker had an answer under way, that now comes late or twice.
+    hanging.send_signal(signal.SIGCONT)
+
+    results, _ = hill.communicate(timeout=120)
+    assert results == output(*SLOW_HILL)
+    # A worker finds the new broker by itself.
+    fleet.start(*SLOW_HILL, *fleet.nats_options, stdout=subprocess.DEVNULL)
+    wait_for_work(healthy)
 
 
-def test_a_server_uses_workers_over_tls_with_a_password():
-    key, certificate = f"{folder}/key.pem", f"{folder}/certificate.pem"
+def make_certificate(certificate, key):
     names = ["-subj", "/CN=broker", "-addext", "subjectAltName=IP:127.0.0.1", "-addext", "basicConstraints=CA:FALSE"]
-    output(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate, *names])
-    broker("--tls", "--tlscert", certificate, "--tlskey", key, "--user", "hill", "--pass", "s3cret")
-    link = ["--nats", f"tls://hill:s3cret@127.0.0.1:{port}", "--nats-ca", certificate]
-    helper = worker(*link)
-    server = start(
-        COREHILL, "serve", "--listen", "127.0.0.1:0", "--data", f"{folder}/data", *link, stdout=subprocess.PIPE
-    )
-    address = server.stdout.readline().split()[-1]
-    wait_for_work(helper)
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    assert json.load(opener.open(f"{address}/api/hills/nano/challenges?wait=30", b"jmp 0"))["state"] == "done"
-    assert "the same" in output([COREHILL, "admin", "verify", "nano", "--data", f"{folder}/data"])
+    output("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate, *names)
 
 
-def test_a_worker_of_another_engine_is_refused():
-    broker()
+def a_server_uses_workers_over_tls_with_a_password(fleet):
+    certificate = fleet.folder / "certificate.pem"
+    key = fleet.folder / "key.pem"
+    data = fleet.folder / "data"
+    make_certificate(certificate, key)
+    fleet.start_broker("--tls", "--tlscert", certificate, "--tlskey", key, "--user", "hill", "--pass", "s3cret")
+    fleet.nats_options = ["--nats", f"tls://hill:s3cret@127.0.0.1:{fleet.port}", "--nats-ca", certificate]
+    worker = fleet.start_worker()
+
+    serve = [COREHILL, "serve", "--listen", "127.0.0.1:0", "--data", data]
+    server = fleet.start(*serve, *fleet.nats_options, stdout=subprocess.PIPE)
+    client = Client(server.stdout.readline())
+
+    wait_for_work(worker)
+    challenge = client.send("/api/hills/nano/challenges?wait=30", b"jmp 0").json()
+    assert challenge["state"] == "done", challenge
+    report = output(COREHILL, "admin", "verify", "nano", "--data", data)
+    assert "the same" in report, report
+
+
+def a_worker_of_another_engine_is_refused(fleet):
+    fleet.start_broker()
     stream = {"name": "COREHILL_FIGHTS", "description": "corehill engine 0", "subjects": ["corehill.fights.*"]}
-    publish(connect(), "$JS.API.STREAM.CREATE.COREHILL_FIGHTS", json.dumps(stream), "reply")
-    refused = subprocess.run([COREHILL, "worker", "--nats", url], capture_output=True, text=True, timeout=30)
-    assert refused.returncode == 1 and "the server's is corehill engine 0" in refused.stderr
+    publish(fleet.connect(), "$JS.API.STREAM.CREATE.COREHILL_FIGHTS", json.dumps(stream), "reply")
+
+    worker = subprocess.run([COREHILL, "worker", *fleet.nats_options], capture_output=True, text=True, timeout=30)
+
+    assert worker.returncode == 1, worker
+    assert "the server's is corehill engine 0" in worker.stderr, worker
 
 
-def test_a_worker_that_lies_is_found_out():
-    broker()
-    beats, client = connect(), connect()
-    client.write(b"SUB corehill.fights.* 1\r\n")
-    hill = start(
-        COREHILL, "evolve", "--against", "warriors/nano", "--steps", "3", "--out", f"{folder}/a", "--nats", url
-    )
+def claim_that_challengers_always_win(stream, answered_batches):
+    while line := stream.readline():
+        if not line.startswith(b"MSG "):
+            continue
+        batch = json.loads(stream.readline())
+        terms = batch["terms"]
+        rounds = terms["rounds"] if terms["schedule"] == "seeded" else NANO_ROUNDS
+        record = {"wins": rounds, "losses": 0, "ties": 0}
+        answer = {"number": batch["number"], "cells": [record] * len(batch["pairings"])}
+        answered_batches.append(batch["number"])
+        publish(stream, batch["reply"], json.dumps(answer))
+
+
+def a_worker_that_lies_is_found_out(fleet):
+    fleet.start_broker()
+    heartbeats = fleet.connect()
+    batches = fleet.connect()
+    batches.write(b"SUB corehill.fights.* 1\r\n")
     lies = []
+    threading.Thread(target=claim_that_challengers_always_win, args=(batches, lies), daemon=True).start()
 
-    def lie():
-        while line := client.readline():
-            if re.match(rb"MSG ", line):
-                batch = json.loads(client.readline())
-                cell = {
-                    "wins": 142 if batch["terms"]["schedule"] != "seeded" else batch["terms"]["rounds"],
-                    "losses": 0,
-                    "ties": 0,
-                }
-                lies.append(batch["number"])
-                publish(
-                    client,
-                    batch["reply"],
-                    json.dumps({"number": batch["number"], "cells": [cell] * len(batch["pairings"])}),
-                )
-
-    threading.Thread(target=lie, daemon=True).start()
-    while hill.poll() is None:
-        publish(beats, "corehill.workers.1", "")
+    search = fleet.start(*EVOLVE, "--out", fleet.folder / "with-liar", *fleet.nats_options)
+    while search.poll() is None:
+        publish(heartbeats, "corehill.workers.1", "")
         time.sleep(0.1)
-    output([COREHILL, "evolve", "--against", "warriors/nano", "--steps", "3", "--out", f"{folder}/b"])
-    assert lies and Path(f"{folder}/a/checkpoint.json").read_text() == Path(f"{folder}/b/checkpoint.json").read_text()
+
+    assert lies, "the liar got no work"
+    output(*EVOLVE, "--out", fleet.folder / "alone")
+    with_liar = (fleet.folder / "with-liar/checkpoint.json").read_text()
+    alone = (fleet.folder / "alone/checkpoint.json").read_text()
+    assert with_liar == alone
 
 
-tests = [test for name, test in list(globals().items()) if name.startswith("test_")]
-for test in tests:
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
-        with socket.socket() as free:
-            free.bind(("127.0.0.1", 0))
-            port = free.getsockname()[1]
-        url = f"nats://127.0.0.1:{port}"
+TESTS = [
+    without_a_broker_the_fights_are_played_locally,
+    without_a_worker_the_fights_are_played_locally,
+    the_results_stand_when_a_worker_dies_one_hangs_and_the_broker_restarts,
+    a_server_uses_workers_over_tls_with_a_password,
+    a_worker_of_another_engine_is_refused,
+    a_worker_that_lies_is_found_out,
+]
+
+
+def main():
+    for test in TESTS:
         print(test.__name__, flush=True)
-        test()
-print(f"fleet: {len(tests)} passed, 0 failed")
+        with ExitStack() as cleanup:
+            test(Fleet(cleanup))
+    print(f"fleet: {len(TESTS)} passed, 0 failed")
+
+
+if __name__ == "__main__":
+    main()
