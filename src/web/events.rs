@@ -1,48 +1,48 @@
 //! Server-sent events, which tell a page that it is out of date. The page then fetches itself again.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Query, State};
-use axum::response::Sse;
 use axum::response::sse::{Event, KeepAlive};
-use futures_util::{Stream, StreamExt, stream};
+use axum::response::{IntoResponse, Sse};
+use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 
-use super::App;
-use crate::service::Result;
+use crate::service::{Result, Service};
 
-/// No page is told of more than a change in this time.
-const CALM: Duration = Duration::from_millis(150);
+/// All the changes within this time are told in one event.
+const MIN_EVENT_INTERVAL: Duration = Duration::from_millis(150);
 
-/// With no hill, every change of the queue.
+/// The changes that a page wants to hear of.
 #[derive(Deserialize)]
 pub struct Topic {
+    /// Each turn of this hill. With no hill, each change of the queue.
     hill: Option<String>,
     /// Also each pairing that ends on that hill.
     #[serde(default)]
     fights: bool,
 }
 
-/// The first event comes at once, since something may have changed after the page was made.
 pub async fn stream_events(
-    State(service): State<App>,
+    State(service): State<Arc<Service>>,
     Query(topic): Query<Topic>,
-) -> Result<Sse<impl Stream<Item = std::result::Result<Event, Infallible>>>> {
+) -> Result<impl IntoResponse> {
     let mut changes = match topic.hill {
         Some(key) if topic.fights => service.hills.find(&key)?.fight_changes(),
         Some(key) => service.hills.find(&key)?.turn_changes(),
         None => service.signals.changes(),
     };
+    // The first event comes at once, since something may have changed after the page was made.
     changes.mark_changed();
     let events = stream::unfold(changes, async |mut changes| {
         changes.changed().await.ok()?;
-        tokio::time::sleep(CALM).await;
+        tokio::time::sleep(MIN_EVENT_INTERVAL).await;
         changes.mark_unchanged();
-        Some((Ok(Event::default().data("change")), changes))
+        Some((Event::default().data("change"), changes))
     });
-    Ok(
-        Sse::new(events.take_until(async move { service.signals.stopped().await }))
-            .keep_alive(KeepAlive::default()),
-    )
+    let server_stop = async move { service.signals.stopped().await };
+    let events = events.take_until(server_stop).map(Ok::<_, Infallible>);
+    Ok(Sse::new(events).keep_alive(KeepAlive::default()))
 }

@@ -1,22 +1,28 @@
-//! Colours for a source.
+//! Syntax colours for a source.
 
 use askama::Template;
-
 use corehill_core::redcode::{Keyword, Mode, Section, Source, is_word_part};
 
+/// A source in colours. `Display` writes it as HTML.
 #[derive(Template)]
 #[template(path = "parts/source.html")]
 pub struct Highlighted {
-    /// Runs of text, each with its class, which may be empty.
-    runs: Vec<(&'static str, String)>,
+    spans: Vec<Span>,
+}
+
+/// Text of one colour.
+struct Span {
+    /// `None` for plain text.
+    class: Option<&'static str>,
+    text: String,
 }
 
 impl Highlighted {
     pub fn of(source: &str) -> Self {
-        let mut highlighted = Self { runs: Vec::new() };
+        let mut highlighted = Self { spans: Vec::new() };
         for line in Source::new(source.trim_end()).lines() {
             if line.number > 1 {
-                highlighted.push("", "\n");
+                highlighted.push(None, "\n");
             }
             let code = if line.section == Section::Warrior {
                 line.code()
@@ -24,37 +30,77 @@ impl Highlighted {
                 ""
             };
             highlighted.push_code(code);
-            highlighted.push("comment", &line.text[code.len()..]);
+            highlighted.push(Some("comment"), &line.text[code.len()..]);
         }
         highlighted
     }
 
     fn push_code(&mut self, mut code: &str) {
-        let is_in_word = |c: char| is_word_part(c) || c == '.';
-        while let Some(first) = code.chars().next() {
-            let length = if is_in_word(first) {
-                code.find(|c| !is_in_word(c))
-            } else {
-                Some(first.len_utf8())
-            };
-            let (run, rest) = code.split_at(length.unwrap_or(code.len()));
-            let word = run.split('.').next().unwrap_or_default();
-            let class = match first {
-                '0'..='9' => "number",
-                _ if Mode::from_symbol(first).is_some() => "mode",
-                _ if Keyword::of(word).is_some() => "opcode",
-                _ => "",
-            };
-            self.push(class, run);
-            code = rest;
+        while let Some(token) = first_token(code) {
+            self.push(class_of(token), token);
+            code = &code[token.len()..];
         }
     }
 
-    fn push(&mut self, class: &'static str, run: &str) {
-        match self.runs.last_mut() {
-            _ if run.is_empty() => {}
-            Some((last, text)) if *last == class => text.push_str(run),
-            _ => self.runs.push((class, run.to_owned())),
+    fn push(&mut self, class: Option<&'static str>, text: &str) {
+        if text.is_empty() {
+            return;
         }
+        match self.spans.last_mut() {
+            Some(last) if last.class == class => last.text.push_str(text),
+            _ => self.spans.push(Span {
+                class,
+                text: text.to_owned(),
+            }),
+        }
+    }
+}
+
+/// A word with its modifier, such as `mov.i`, or else one character.
+fn first_token(code: &str) -> Option<&str> {
+    let is_in_word = |letter: char| is_word_part(letter) || letter == '.';
+    let first = code.chars().next()?;
+    if is_in_word(first) {
+        code.split(|letter| !is_in_word(letter)).next()
+    } else {
+        Some(&code[..first.len_utf8()])
+    }
+}
+
+fn class_of(token: &str) -> Option<&'static str> {
+    let first = token.chars().next()?;
+    let without_modifier = token.split('.').next()?;
+    if first.is_ascii_digit() {
+        Some("number")
+    } else if Mode::from_symbol(first).is_some() {
+        Some("mode")
+    } else if Keyword::of(without_modifier).is_some() {
+        Some("opcode")
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Highlighted;
+
+    #[test]
+    fn each_part_of_an_instruction_has_its_class() {
+        let highlighted = Highlighted::of("mov.i #1, x ; note");
+        let spans: Vec<_> = highlighted
+            .spans
+            .iter()
+            .map(|span| (span.class, span.text.as_str()))
+            .collect();
+        let expected = [
+            (Some("opcode"), "mov.i"),
+            (None, " "),
+            (Some("mode"), "#"),
+            (Some("number"), "1"),
+            (None, ", x "),
+            (Some("comment"), "; note"),
+        ];
+        assert_eq!(spans, expected);
     }
 }

@@ -1,12 +1,17 @@
-//! Errors as responses. They start as plain text, ours and axum's alike; the pages and the API each dress them.
+//! Errors as responses.
+//!
+//! Every error starts as plain text, whether it is the service's or axum's. The pages then turn that text into HTML,
+//! and the API turns it into JSON.
 
 use axum::body::{Body, to_bytes};
 use axum::http::response::Parts;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+use super::axum_errors::in_plain_words;
 use crate::service::Error;
 
+/// Also logs the cause of an [`Error::Unavailable`], which the client is not told.
 pub fn status_of(error: &Error) -> StatusCode {
     match error {
         Error::NoSuchHill { .. } | Error::NoHillNamed { .. } | Error::NotFound(_) => {
@@ -31,86 +36,53 @@ impl IntoResponse for Error {
         let mut response = (status_of(&self), self.to_string()).into_response();
         match self {
             Self::Assembly(_) | Self::Directive(_) => {
-                drop(response.extensions_mut().insert(self.diagnostics()))
+                // The API adds these to its JSON.
+                response.extensions_mut().insert(self.diagnostics());
             }
-            Self::TooOften { seconds, .. } => drop(
+            Self::TooOften { seconds, .. } => {
                 response
                     .headers_mut()
-                    .insert(header::RETRY_AFTER, seconds.into()),
-            ),
-            Self::Unauthorized(_) => drop(
+                    .insert(header::RETRY_AFTER, seconds.into());
+            }
+            Self::Unauthorized(_) => {
+                let scheme = HeaderValue::from_static("Bearer");
                 response
                     .headers_mut()
-                    .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
-            ),
+                    .insert(header::WWW_AUTHENTICATE, scheme);
+            }
             _ => {}
         }
         response
     }
 }
 
-/// axum words what it cannot read for a programmer, as in `Failed to deserialize query string: turn: invalid digit`.
-fn in_plain_words(message: &str) -> String {
-    const LINK: &str = "The link is mistyped or cut short";
-    let openings = [
-        ("Failed to deserialize query string: ", LINK),
-        ("Invalid URL: ", LINK),
-        (
-            "Failed to deserialize form body: ",
-            "The form cannot be read",
-        ),
-        (
-            "Failed to deserialize the JSON body into the target type: ",
-            "The JSON cannot be used",
-        ),
-    ];
-    let found = openings
-        .into_iter()
-        .find_map(|(theirs, ours)| Some((ours, message.strip_prefix(theirs)?)));
-    let Some((opening, detail)) = found else {
-        return message.to_owned();
-    };
-    let (field, cause) = match detail.split_once(": ") {
-        Some((field, cause)) if !field.contains(' ') => (format!("`{field}`"), cause),
-        _ => ("a part of it".to_owned(), detail),
-    };
-    let has = |words: &[&str]| words.iter().any(|word| cause.contains(word));
-    let cause = if has(&["too large"]) {
-        format!("{field} is too large")
-    } else if has(&["invalid digit", "integer", "Cannot parse"]) {
-        format!("{field} must be a whole number")
-    } else if has(&["`true` or `false`"]) {
-        format!("{field} must be true or false")
-    } else if has(&["UUID"]) {
-        format!("{field} must be the whole id of a warrior")
-    } else {
-        cause
-            .replace("unknown variant", "there is no")
-            .replace("missing field", "it lacks")
-    };
-    format!("{opening}: {cause}.")
-}
-
-/// Replaces the body of a plain-text error by what `render_body` makes of its message.
+/// Replaces the body of a plain-text error by what `render` makes of its message. Other responses pass unchanged.
 pub async fn with_error_body(
     response: Response,
-    render_body: impl FnOnce(&Parts, &str) -> Response,
+    render: impl FnOnce(&Parts, &str) -> Response,
 ) -> Response {
-    let is_plain = response
-        .headers()
-        .get(header::CONTENT_TYPE)
-        .is_none_or(|kind| kind.as_bytes().starts_with(b"text/plain"));
-    if response.status().as_u16() < 400 || !is_plain {
+    if !is_plain_text_error(&response) {
         return response;
     }
     let (mut parts, body) = response.into_parts();
-    let message = to_bytes(body, usize::MAX).await.unwrap_or_default();
-    let message = match std::str::from_utf8(&message) {
-        Ok("") | Err(_) => parts.status.canonical_reason().unwrap_or_default(),
-        Ok(message) => message,
-    };
-    let (new, body): (Parts, Body) = render_body(&parts, &in_plain_words(message)).into_parts();
+    let message = read_message(parts.status, body).await;
+    let (rendered_parts, rendered_body) = render(&parts, &message).into_parts();
     parts.headers.remove(header::CONTENT_LENGTH);
-    parts.headers.extend(new.headers);
-    Response::from_parts(parts, body)
+    parts.headers.extend(rendered_parts.headers);
+    Response::from_parts(parts, rendered_body)
+}
+
+fn is_plain_text_error(response: &Response) -> bool {
+    let is_error = response.status() >= StatusCode::BAD_REQUEST;
+    let content_type = response.headers().get(header::CONTENT_TYPE);
+    is_error && content_type.is_none_or(|value| value.as_bytes().starts_with(b"text/plain"))
+}
+
+/// An error with no text is described by its status, such as "Method Not Allowed".
+async fn read_message(status: StatusCode, body: Body) -> String {
+    let bytes = to_bytes(body, usize::MAX).await.unwrap_or_default();
+    match std::str::from_utf8(&bytes) {
+        Ok("") | Err(_) => status.canonical_reason().unwrap_or_default().to_owned(),
+        Ok(message) => in_plain_words(message),
+    }
 }

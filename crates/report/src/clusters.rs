@@ -1,107 +1,177 @@
-//! The paper's "equivalence classes": groups of warriors that are near each other.
-
-use kodama::{Method, linkage};
+//! Groups of warriors that are near each other. Astolfi's article calls them "equivalence classes".
 
 use corehill_core::hill::{Distance, Duels, Seat};
+use kodama::{Method, linkage};
 
-/// As many as can be told apart by colour.
+/// More groups than this could not be told apart by colour.
 const MAX_GROUPS: usize = 7;
 
-/// Two clusters becoming one. Of `n` warriors, clusters below `n` are those, and merge `k` makes cluster `n + k`.
+/// Orders these members so that those with similar results stand together.
+pub fn order_by_cluster(duels: Duels, members: &[Seat], distance: Distance) -> Vec<Seat> {
+    let clusters = Clusters::of(duels, members, distance);
+    clusters.order.iter().map(|&index| members[index]).collect()
+}
+
+/// Two clusters that become one.
+///
+/// With `n` warriors, the clusters below `n` are the warriors themselves, and merge `k` makes cluster `n + k`.
 #[derive(Clone, Copy, Debug)]
 pub struct Merge {
-    pub parts: [usize; 2],
-    /// How unlike the two are.
+    pub first: usize,
+    pub second: usize,
+    /// How unlike the two clusters are.
     pub height: f64,
 }
 
-/// Warriors are known here by their place in the list that was given.
+/// A tree of warriors, and the groups that it is cut into. A warrior is known by its index in the given list.
 #[derive(Clone, Debug)]
 pub struct Clusters {
     pub merges: Vec<Merge>,
-    /// The leaves of the tree from one side to the other, so that each group is a run.
+    /// The warriors from one side of the tree to the other, so the members of a group stand together.
     pub order: Vec<usize>,
-    /// Each warrior's group, numbered along `order`.
+    /// Each warrior's group. Groups are numbered from 0, along `order`.
     pub groups: Vec<usize>,
 }
 
 impl Clusters {
-    /// By Ward's linkage, which does not spend its groups on lone oddities. The tree is cut into the number of groups that gives the best mean silhouette.
     pub fn of(duels: Duels, members: &[Seat], distance: Distance) -> Self {
-        let count = members.len();
         let between = |a: usize, b: usize| duels.distance(members[a], members[b], distance);
-        let mut pairs: Vec<f64> = (0..count)
-            .flat_map(|a| (a + 1..count).map(move |b| between(a, b)))
-            .collect();
-        let tree = linkage(&mut pairs, count, Method::Ward);
-        let merge = |step: &kodama::Step<f64>| Merge {
-            parts: [step.cluster1, step.cluster2],
-            height: step.dissimilarity,
-        };
-        let mut clusters = Self {
-            merges: tree.steps().iter().map(merge).collect(),
-            order: Vec::new(),
-            groups: Vec::new(),
-        };
-        clusters.order = clusters.cut(count, count.min(1)).concat();
-        let cuts = (2..count.min(MAX_GROUPS + 1)).map(|groups| clusters.cut(count, groups));
-        let best = cuts
-            .map(|cut| (silhouette(&cut, between), cut))
-            .max_by(|a, b| a.0.total_cmp(&b.0));
-        clusters.groups = vec![0; count];
-        for (group, warriors) in best.iter().flat_map(|(_, cut)| cut).enumerate() {
-            warriors
-                .iter()
-                .for_each(|&warrior| clusters.groups[warrior] = group);
-        }
-        clusters
-    }
-
-    /// The groups that are left when the last merges are undone.
-    fn cut(&self, count: usize, groups: usize) -> Vec<Vec<usize>> {
-        let mut cut: Vec<Vec<usize>> = Vec::new();
-        let mut open = Vec::from_iter((count > 0).then(|| (2 * count - 2, true)));
-        while let Some((cluster, is_new)) = open.pop() {
-            let is_undone = cluster >= 2 * count - groups;
-            cut.extend((is_new && !is_undone).then(Vec::new));
-            match cluster.checked_sub(count) {
-                Some(merge) => open.extend(
-                    self.merges[merge]
-                        .parts
-                        .iter()
-                        .rev()
-                        .map(|&part| (part, is_undone)),
-                ),
-                None => cut
-                    .last_mut()
-                    .expect("a group has been started")
-                    .push(cluster),
+        let tree = Tree::build(members.len(), &between);
+        let mut groups = vec![0; members.len()];
+        for (number, group) in tree.best_cut(&between).into_iter().enumerate() {
+            for warrior in group {
+                groups[warrior] = number;
             }
         }
-        cut
+        Self {
+            order: tree.cut(1).concat(),
+            merges: tree.merges,
+            groups,
+        }
     }
 }
 
-/// How much nearer warriors are to their own group than to the next nearest, summed over all.
-fn silhouette(groups: &[Vec<usize>], between: impl Fn(usize, usize) -> f64) -> f64 {
-    let fit = |own: &Vec<usize>, warrior: usize| {
-        let total = |group: &Vec<usize>| {
-            group
-                .iter()
-                .map(|&other| between(warrior, other))
-                .sum::<f64>()
-        };
-        let inside = total(own) / (own.len() - 1) as f64;
-        let outside = groups
+/// The indices of some warriors.
+type Group = Vec<usize>;
+
+struct Tree {
+    warriors: usize,
+    merges: Vec<Merge>,
+}
+
+impl Tree {
+    /// Uses Ward's linkage, which does not give each odd warrior a group of its own.
+    fn build(warriors: usize, between: &impl Fn(usize, usize) -> f64) -> Self {
+        let mut distances = Vec::new();
+        for a in 0..warriors {
+            for b in a + 1..warriors {
+                distances.push(between(a, b));
+            }
+        }
+        let merges = linkage(&mut distances, warriors, Method::Ward)
+            .steps()
             .iter()
-            .filter(|&group| group != own)
-            .map(|group| total(group) / group.len() as f64)
-            .fold(f64::MAX, f64::min);
-        (outside - inside) / outside.max(inside).max(f64::MIN_POSITIVE)
-    };
-    groups
-        .iter()
-        .filter(|group| group.len() > 1)
-        .flat_map(|group| group.iter().map(|&warrior| fit(group, warrior)))
-        .sum()
+            .map(|step| Merge {
+                first: step.cluster1,
+                second: step.cluster2,
+                height: step.dissimilarity,
+            })
+            .collect();
+        Self { warriors, merges }
+    }
+
+    /// The cut with the best silhouette. Fewer than three warriors have no cut to choose, and give no groups.
+    fn best_cut(&self, between: &impl Fn(usize, usize) -> f64) -> Vec<Group> {
+        let most_groups = MAX_GROUPS.min(self.warriors.saturating_sub(1));
+        let mut best = Vec::new();
+        let mut best_silhouette = f64::NEG_INFINITY;
+        for groups in 2..=most_groups {
+            let cut = self.cut(groups);
+            let silhouette = silhouette(&cut, between);
+            if silhouette >= best_silhouette {
+                best = cut;
+                best_silhouette = silhouette;
+            }
+        }
+        best
+    }
+
+    /// Undoes the last merges, until so many groups are left.
+    fn cut(&self, groups: usize) -> Vec<Group> {
+        let clusters = self.warriors + self.merges.len();
+        let Some(root) = clusters.checked_sub(1) else {
+            return Vec::new();
+        };
+        let first_undone = clusters - (groups - 1);
+        self.clusters_below(root, first_undone)
+            .into_iter()
+            .map(|cluster| self.clusters_below(cluster, self.warriors))
+            .collect()
+    }
+
+    /// Splits a cluster until every part has a number below `limit`.
+    fn clusters_below(&self, cluster: usize, limit: usize) -> Vec<usize> {
+        if cluster < limit {
+            return vec![cluster];
+        }
+        let merge = self.merges[cluster - self.warriors];
+        let mut parts = self.clusters_below(merge.first, limit);
+        parts.extend(self.clusters_below(merge.second, limit));
+        parts
+    }
+}
+
+/// How well the warriors fit their groups, summed over all. A warrior that is alone in its group adds nothing.
+fn silhouette(groups: &[Group], between: &impl Fn(usize, usize) -> f64) -> f64 {
+    let mut sum = 0.0;
+    for own in groups.iter().filter(|group| group.len() > 1) {
+        for &warrior in own {
+            let inside = total_distance(warrior, own, between) / (own.len() - 1) as f64;
+            let outside = groups
+                .iter()
+                .filter(|&group| group != own)
+                .map(|group| total_distance(warrior, group, between) / group.len() as f64)
+                .fold(f64::MAX, f64::min);
+            sum += (outside - inside) / outside.max(inside).max(f64::MIN_POSITIVE);
+        }
+    }
+    sum
+}
+
+fn total_distance(warrior: usize, group: &Group, between: &impl Fn(usize, usize) -> f64) -> f64 {
+    group.iter().map(|&other| between(warrior, other)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_hills::hill_of_three_kinds;
+
+    fn clusters_of_three_kinds(members: usize) -> Clusters {
+        let hill = hill_of_three_kinds(members);
+        let seats: Vec<Seat> = hill.seats().collect();
+        Clusters::of(hill.duels().unwrap(), &seats, Distance::One)
+    }
+
+    #[test]
+    fn warriors_share_a_group_only_if_they_are_of_one_kind() {
+        let groups = clusters_of_three_kinds(12).groups;
+        for a in 0..12 {
+            for b in 0..12 {
+                assert_eq!(groups[a] == groups[b], a % 3 == b % 3, "{a} and {b}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_members_of_a_group_stand_together() {
+        let Clusters { groups, order, .. } = clusters_of_three_kinds(12);
+        let in_order: Vec<usize> = order.iter().map(|&warrior| groups[warrior]).collect();
+        assert_eq!(in_order, [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2]);
+    }
+
+    #[test]
+    fn two_warriors_are_one_group() {
+        assert_eq!(clusters_of_three_kinds(2).groups, [0, 0]);
+    }
 }

@@ -9,17 +9,25 @@ use crate::window::TableWindow;
 
 const NEXT_TO_GO: &str = "next to go";
 
+/// One of the tables of a hill. Its name in lower case, such as `distance1`, is used in paths and options.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString, VariantArray,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum TableKind {
+    /// The members by score.
     Standings,
+    /// The members by recursive score, which gives more weight to results against the best.
     Recursive,
+    /// The members by score times distance 1 to their nearest.
     Discriminant1,
+    /// The members by score times distance 2 to their nearest.
     Discriminant2,
+    /// Distance 1 between each pair of members, which counts wins, losses and ties.
     Distance1,
+    /// Distance 2 between each pair of members, which leaves out the ties.
     Distance2,
+    /// Each member's record against each member.
     Matrix,
 }
 
@@ -33,6 +41,7 @@ impl TableKind {
         }
     }
 
+    /// The tables that a hill with these rules has.
     pub fn offered_by(rules: &Rules) -> Vec<Self> {
         Self::VARIANTS
             .iter()
@@ -84,23 +93,6 @@ pub fn standings_table(hill: &Hill, seats: &[Seat]) -> Table {
     } else {
         &Distance::BOTH
     };
-    let mut columns = vec![
-        Column::number("rank", "Rank"),
-        Column::text("warrior", "Warrior"),
-        Column::text("author", "Author"),
-    ];
-    columns.extend(result_columns());
-    columns.push(Column::number("age", "Age").hint("Successful challenges survived"));
-    for distance in distances {
-        columns.push(Column::text(
-            format!("nearest_{distance}"),
-            format!("Nearest {distance}"),
-        ));
-        columns.push(Column::number(
-            format!("distance_{distance}"),
-            format!("Distance {distance}"),
-        ));
-    }
     let next_to_go = hill.next_to_go();
     let mut rows = Vec::new();
     for &seat in seats {
@@ -122,9 +114,30 @@ pub fn standings_table(hill: &Hill, seats: &[Seat]) -> Table {
     }
     Table {
         title: "Standings".to_owned(),
-        columns,
+        columns: standings_columns(distances),
         rows,
     }
+}
+
+fn standings_columns(distances: &[Distance]) -> Vec<Column> {
+    let mut columns = vec![
+        Column::number("rank", "Rank"),
+        Column::text("warrior", "Warrior"),
+        Column::text("author", "Author"),
+    ];
+    columns.extend(result_columns());
+    columns.push(Column::number("age", "Age").hint("Successful challenges survived"));
+    for distance in distances {
+        columns.push(Column::text(
+            format!("nearest_{distance}"),
+            format!("Nearest {distance}"),
+        ));
+        columns.push(Column::number(
+            format!("distance_{distance}"),
+            format!("Distance {distance}"),
+        ));
+    }
+    columns
 }
 
 fn recursive_table(hill: &Hill, window: &TableWindow) -> Table {
@@ -162,11 +175,7 @@ fn discriminant_table(hill: &Hill, distance: Distance, window: &TableWindow) -> 
         Column::text("nearest", "Nearest"),
         Column::number("distance", "Distance"),
     ];
-    let must_one_go = hill.is_full() && hill.members().len() > 1;
-    let lowest = hill
-        .standings()
-        .loser(Rule::Discriminant, distance)
-        .filter(|_| must_one_go);
+    let lowest = loser_by_discriminant(hill, distance);
     let mark = if hill.rules().goes_by_discriminant(distance) {
         NEXT_TO_GO
     } else {
@@ -197,19 +206,23 @@ fn discriminant_table(hill: &Hill, distance: Distance, window: &TableWindow) -> 
     }
 }
 
+/// The member that the discriminant would push off. Nobody has to go while a slot is free.
+fn loser_by_discriminant(hill: &Hill, distance: Distance) -> Option<Seat> {
+    if !hill.is_full() || hill.members().len() < 2 {
+        return None;
+    }
+    hill.standings().loser(Rule::Discriminant, distance)
+}
+
 fn distance_table(duels: Duels, distance: Distance, window: &TableWindow) -> Table {
-    table_of_pairs(
-        duels.hill,
-        format!("Distance {distance}"),
-        window,
-        |a, b| {
-            if a == b {
-                Value::Empty
-            } else {
-                Value::Figure(duels.distance(a, b, distance), 2)
-            }
-        },
-    )
+    let title = format!("Distance {distance}");
+    table_of_pairs(duels.hill, title, window, |a, b| {
+        if a == b {
+            Value::Empty
+        } else {
+            Value::Figure(duels.distance(a, b, distance), 2)
+        }
+    })
 }
 
 fn matrix_table(duels: Duels, window: &TableWindow) -> Table {
@@ -218,7 +231,7 @@ fn matrix_table(duels: Duels, window: &TableWindow) -> Table {
     })
 }
 
-/// Its columns are headed by rank.
+/// A table with a row and a column for each member. The columns are headed by rank.
 fn table_of_pairs(
     hill: &Hill,
     title: String,

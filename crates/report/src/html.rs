@@ -5,23 +5,25 @@ use askama::Template;
 use crate::table::{ColumnKind, Table, Value};
 use crate::window::Order;
 
-/// The colours, and the styles of text, tables and pictures.
+/// The CSS that tables and pictures need, with the colours and the styles of text.
 pub const STYLESHEET: &str = include_str!("../style.css");
 
-/// It is displayed as HTML.
+/// A table with its heading and its download links. `Display` writes it as an HTML `<section>`.
 #[derive(Template)]
 #[template(path = "table.html")]
 pub struct TableHtml {
+    /// The table, or the page of it that is shown.
     pub table: Table,
-    /// Where it can be downloaded. The link ends in `?` or `&`, so that a format can be added.
+    /// Where the whole table can be downloaded. The link ends in `?` or `&`, so that a format can be added.
     pub download: Option<String>,
-    /// It has other pages, so only the server can sort it.
+    /// Whether the table has other pages. If so, a script in the browser cannot sort it.
     pub is_paged: bool,
-    /// The order that its rows are in, if that is not its usual one.
+    /// The order of the rows, if that is not the usual one.
     pub order: Option<Order>,
 }
 
 impl TableHtml {
+    /// A whole table in its usual order, with no download links.
     pub fn new(table: Table) -> Self {
         Self {
             table,
@@ -31,6 +33,7 @@ impl TableHtml {
         }
     }
 
+    /// Like [`new`](Self::new), with links that add a format to `download`.
     pub fn with_download(table: Table, download: String) -> Self {
         Self {
             download: Some(download),
@@ -38,7 +41,7 @@ impl TableHtml {
         }
     }
 
-    /// A phone leaves it out, to show the scores. It is counted from 1, as in CSS.
+    /// The column that a narrow screen hides to make room for the scores. It is counted from 1, as in CSS.
     fn author_column(&self) -> Option<usize> {
         let index = self
             .table
@@ -54,11 +57,13 @@ impl TableHtml {
 
     /// The value of `aria-sort` for a column, which is counted from 0.
     fn sorting(&self, column: &usize) -> Option<&'static str> {
-        let order = self.order.filter(|order| order.column == *column)?;
-        Some(if order.is_falling {
-            "descending"
+        let order = self.order?;
+        if order.column != *column {
+            None
+        } else if order.is_falling {
+            Some("descending")
         } else {
-            "ascending"
-        })
+            Some("ascending")
+        }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Programs rely on these fields. They are types of their own, so that no change inside the engine can alter them.
 
-use corehill_core::hill::{self, Distance, Hill, Seat};
+use corehill_core::hill::{self, Distance, Duels, Hill, Seat};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -27,6 +27,7 @@ impl From<&hill::WarriorRef> for Warrior {
     }
 }
 
+/// The rounds that a warrior won, lost and tied.
 #[derive(Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Cell))]
 pub struct Record {
@@ -50,9 +51,13 @@ impl From<hill::Record> for Record {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
+    /// The lowest scorer.
     Score,
+    /// The lower scorer of the challenger and its nearest.
     Nearest,
+    /// The lower scorer of the two warriors that are most alike.
     ClosestPair,
+    /// The warrior whose score times the distance to its nearest is lowest.
     Discriminant,
 }
 
@@ -97,26 +102,32 @@ impl From<&hill::Neighbour> for Neighbour {
     }
 }
 
+/// Why a warrior left a hill.
 #[derive(Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Reason {
-    /// The figures are those with the challenger on the hill.
+    /// The hill was full. The figures are those with the challenger on the hill.
     PushedOff {
+        /// The rule that chose the warrior.
         rule: Rule,
+        /// The warrior's score.
         score: u64,
+        /// The warrior that it was compared with. A melee hill has none.
         nearest: Option<Neighbour>,
     },
-    /// Its author had as many warriors on the hill as it allows.
+    /// Its author had as many warriors on the hill as the hill allows.
     OverCap {
+        /// The most warriors that one author may have there.
         cap: usize,
     },
+    /// It reached the hill's age limit.
     Aged,
-    /// By a `;kill` line in the challenger.
+    /// A `;kill` line in the challenger named it.
     Killed,
-    /// By its author.
+    /// Its author took it off.
     Retired,
-    /// By the keeper.
+    /// The keeper took it off.
     Removed,
 }
 
@@ -141,6 +152,7 @@ impl From<&hill::Reason> for Reason {
     }
 }
 
+/// A warrior that left a hill, at what age, and why.
 #[derive(Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Departure {
@@ -159,7 +171,7 @@ impl From<&hill::Departure> for Departure {
     }
 }
 
-/// The challenger's figures are those after the push-off if it stayed, and before it if not.
+/// What came of a challenge. The challenger's figures are those after the push-off if it stayed, and before if not.
 #[derive(Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Verdict {
@@ -186,10 +198,11 @@ impl From<&hill::Verdict> for Verdict {
     }
 }
 
+/// A hill's members, and their results against each other.
 #[derive(Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct HillView {
-    /// All the members, of which `warriors` may be a page.
+    /// How many members the hill has. `warriors` may hold only a page of them.
     members: usize,
     /// Best score first.
     warriors: Vec<MemberView>,
@@ -199,23 +212,20 @@ pub struct HillView {
 }
 
 impl HillView {
+    /// The members that the window shows, and their part of the matrix.
     pub fn of(hill: &Hill, window: &TableWindow) -> Self {
-        // Nothing names the columns, so a search must leave the same ones as it does rows.
+        // The matrix has no headings, so a search must leave the same columns as rows.
         let mut found = hill.ranking().to_vec();
         found.retain(|&seat| window.finds(hill.warrior(seat)));
         let rows = window.seats_in_rows(hill, &found);
         let columns = window.seats_in_columns(&found);
-        let mut matrix = Vec::new();
-        if let Some(duels) = hill.duels() {
-            for &seat in &rows {
-                matrix.push(
-                    columns
-                        .iter()
-                        .map(|&opponent| duels.record(seat, opponent).into())
-                        .collect(),
-                );
-            }
-        }
+        let matrix = match hill.duels() {
+            Some(duels) => rows
+                .iter()
+                .map(|&seat| matrix_row(duels, seat, &columns))
+                .collect(),
+            None => Vec::new(),
+        };
         Self {
             members: hill.members().len(),
             warriors: rows
@@ -227,6 +237,14 @@ impl HillView {
     }
 }
 
+fn matrix_row(duels: Duels, member: Seat, opponents: &[Seat]) -> Vec<[u32; 3]> {
+    opponents
+        .iter()
+        .map(|&opponent| duels.record(member, opponent).into())
+        .collect()
+}
+
+/// A member of a hill. Its nearest, distance and discriminant are given for distance 1 and for distance 2.
 #[derive(Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 struct MemberView {
@@ -237,7 +255,7 @@ struct MemberView {
     #[serde(flatten)]
     total: Record,
     score: u64,
-    /// On an unlimited hill.
+    /// The recursive score, which only an unlimited hill has.
     recursive: Option<f64>,
     nearest1: Option<Uuid>,
     distance1: Option<f64>,

@@ -6,8 +6,11 @@ use crate::table::{Column, Row, Table, Value};
 
 /// A challenger's results against one warrior. In a melee, they are that warrior's own results.
 pub struct ResultRow<'a> {
+    /// The opponent, or one of the warriors of the melee.
     pub warrior: &'a WarriorRef,
+    /// The wins, losses and ties.
     pub record: Record,
+    /// The points for those rounds. A melee's formula decides them, so they do not follow from the record.
     pub score: u64,
 }
 
@@ -38,7 +41,7 @@ pub(crate) fn result_values(record: Record, score: u64) -> [Value; 8] {
     ]
 }
 
-/// The results of one challenge.
+/// The results of one challenge: against each opponent, or of each warrior in a melee.
 pub fn challenge_results_table<'a>(
     results: impl Iterator<Item = ResultRow<'a>>,
     is_melee: bool,
@@ -58,7 +61,7 @@ pub fn challenge_results_table<'a>(
     }
 }
 
-/// A member's results against each member, from the best.
+/// A member's results against each member of its hill, in order of rank.
 pub fn member_results_table(duels: Duels, member: Seat) -> Table {
     let results = duels.hill.ranking().iter().map(|&opponent| {
         let record = duels.record(member, opponent);

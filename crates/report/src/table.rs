@@ -1,27 +1,40 @@
-//! A table for people, in a form that pages, text and CSV are all made from.
+//! A table, in the one form from which its HTML, text, CSV and JSON are made.
 
 use std::cmp::Ordering;
 use std::fmt;
-
-use comfy_table::CellAlignment;
-use serde_json::json;
 
 use corehill_core::hill::{Rank, Record, WarriorRef};
 
 use crate::window::Order;
 
+/// What a row has in one column.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
+    /// No value. It is null in JSON.
     Empty,
+    /// A name, a word or a sentence.
     Text(String),
+    /// A warrior. It is shown by its name, and a page links to it.
     Warrior(WarriorRef),
-    /// Text, and the path of a page about it.
-    Link(String, String),
-    /// A number, and the path of a page about it.
-    CountLink(u64, String),
+    /// Text that a page shows as a link.
+    Link {
+        /// What is shown.
+        text: String,
+        /// Where the link leads.
+        path: String,
+    },
+    /// A whole number that a page shows as a link.
+    CountLink {
+        /// What is shown.
+        count: u64,
+        /// Where the link leads.
+        path: String,
+    },
+    /// A whole number.
     Count(u64),
-    /// A number, and the decimals to show of it.
+    /// A number, and how many of its decimals to show. JSON has all the decimals.
     Figure(f64, usize),
+    /// Wins, losses and ties.
     Record(Record),
 }
 
@@ -29,10 +42,9 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Empty => Ok(()),
-            Self::Text(text)
-            | Self::Link(text, _)
-            | Self::Warrior(WarriorRef { name: text, .. }) => f.write_str(text),
-            Self::Count(count) | Self::CountLink(count, _) => write!(f, "{count}"),
+            Self::Text(text) | Self::Link { text, .. } => f.write_str(text),
+            Self::Warrior(warrior) => f.write_str(&warrior.name),
+            Self::Count(count) | Self::CountLink { count, .. } => write!(f, "{count}"),
             Self::Figure(figure, decimals) => write!(f, "{figure:.decimals$}"),
             Self::Record(Record { wins, losses, ties }) => write!(f, "{wins}/{losses}/{ties}"),
         }
@@ -46,46 +58,54 @@ impl From<Rank> for Value {
 }
 
 impl Value {
+    /// The number to sort by. A record is sorted by its wins.
     fn number(&self) -> Option<f64> {
         match self {
-            Self::Count(count) | Self::CountLink(count, _) => Some(*count as f64),
+            Self::Count(count) | Self::CountLink { count, .. } => Some(*count as f64),
             Self::Figure(figure, _) => Some(*figure),
-            Self::Record(cell) => Some(cell.wins.into()),
-            Self::Empty | Self::Text(_) | Self::Warrior(_) | Self::Link(..) => None,
+            Self::Record(record) => Some(record.wins.into()),
+            Self::Empty | Self::Text(_) | Self::Warrior(_) | Self::Link { .. } => None,
         }
     }
 
     fn compare(&self, other: &Self) -> Ordering {
-        match (self.number(), other.number()) {
-            (Some(own), Some(other)) => own.total_cmp(&other),
-            _ => self
-                .to_string()
-                .to_lowercase()
-                .cmp(&other.to_string().to_lowercase()),
+        if let Some(own_number) = self.number()
+            && let Some(other_number) = other.number()
+        {
+            return own_number.total_cmp(&other_number);
         }
+        let own_text = self.to_string().to_lowercase();
+        let other_text = other.to_string().to_lowercase();
+        own_text.cmp(&other_text)
     }
 }
 
+/// What a column holds, which decides how it is laid out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ColumnKind {
     /// A name or a word, which a page may cut short.
     Text,
     /// Sentences, which a page wraps and never cuts short.
     Prose,
+    /// Numbers, which are aligned to the right.
     Number,
 }
 
+/// The heading of a column.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column {
-    /// Its name in JSON. Programs rely on it, so it stays the same when the title is reworded.
+    /// The column's name in JSON. Programs rely on it, so it stays the same when the title is reworded.
     pub key: String,
+    /// The column's name for people.
     pub title: String,
     /// What a short title stands for.
     pub hint: Option<String>,
+    /// What the column holds.
     pub kind: ColumnKind,
 }
 
 impl Column {
+    /// A column of names or words.
     pub fn text(key: impl Into<String>, title: impl Into<String>) -> Self {
         Self {
             key: key.into(),
@@ -95,6 +115,7 @@ impl Column {
         }
     }
 
+    /// A column of sentences.
     pub fn prose(key: impl Into<String>, title: impl Into<String>) -> Self {
         Self {
             kind: ColumnKind::Prose,
@@ -102,6 +123,7 @@ impl Column {
         }
     }
 
+    /// A column of numbers.
     pub fn number(key: impl Into<String>, title: impl Into<String>) -> Self {
         Self {
             kind: ColumnKind::Number,
@@ -109,6 +131,7 @@ impl Column {
         }
     }
 
+    /// Adds the text that a page shows when the pointer rests on the title.
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self {
             hint: Some(hint.into()),
@@ -117,10 +140,12 @@ impl Column {
     }
 }
 
+/// One row of a table.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
+    /// One value for each column.
     pub values: Vec<Value>,
-    /// Sets the row apart, and says why.
+    /// Words that set the row apart, such as "next to go".
     pub mark: Option<&'static str>,
 }
 
@@ -130,111 +155,70 @@ impl From<Vec<Value>> for Row {
     }
 }
 
+/// Rows of values under column headings.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
+    /// The heading that stands above the table.
     pub title: String,
+    /// The columns, from the left.
     pub columns: Vec<Column>,
+    /// The rows, from the top.
     pub rows: Vec<Row>,
 }
 
 impl Table {
-    /// Empty values come last. A column that the table lacks changes nothing.
-    pub fn sort(&mut self, Order { column, is_falling }: Order) {
-        if column >= self.columns.len() {
+    /// Sorts the rows, with empty values last in either direction. A column that the table lacks changes nothing.
+    pub fn sort(&mut self, order: Order) {
+        if order.column >= self.columns.len() {
             return;
         }
-        self.rows.sort_by(|a, b| {
-            let (a, b) = (&a.values[column], &b.values[column]);
-            let order = if is_falling {
-                b.compare(a)
-            } else {
-                a.compare(b)
-            };
-            (*a == Value::Empty).cmp(&(*b == Value::Empty)).then(order)
-        });
+        self.rows.sort_by(|a, b| compare_rows(a, b, order));
     }
+}
 
-    /// In columns, with no line break or control code from any name.
-    pub fn to_text(&self) -> String {
-        let mut table = comfy_table::Table::new();
-        table
-            .load_style(comfy_table::presets::NOTHING)
-            .set_header(self.columns.iter().map(|column| &column.title));
-        for row in &self.rows {
-            let values = row
-                .values
-                .iter()
-                .map(|value| value.to_string().replace(char::is_control, " "));
-            table.add_row(values.chain(row.mark.map(|mark| format!("<- {mark}"))));
-        }
-        for (column, ours) in table.column_iter_mut().zip(&self.columns) {
-            column.set_padding((0, 2));
-            column.set_cell_alignment(if ours.kind == ColumnKind::Number {
-                CellAlignment::Right
-            } else {
-                CellAlignment::Left
-            });
-        }
-        table.trim_fmt() + "\n"
+fn compare_rows(a: &Row, b: &Row, order: Order) -> Ordering {
+    match (&a.values[order.column], &b.values[order.column]) {
+        (Value::Empty, Value::Empty) => Ordering::Equal,
+        (Value::Empty, _) => Ordering::Greater,
+        (_, Value::Empty) => Ordering::Less,
+        (a, b) if order.is_falling => b.compare(a),
+        (a, b) => a.compare(b),
     }
+}
 
-    pub fn to_csv(&self) -> String {
-        let titles = self
-            .columns
-            .iter()
-            .map(|column| column.title.clone())
-            .collect();
-        csv_of([titles]) + &self.rows_to_csv()
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// Without the line of titles.
-    pub fn rows_to_csv(&self) -> String {
-        // A spreadsheet would run a name that starts as a formula does, and take 1/2/3 for a date.
-        let field = |value: &Value| match (value, value.to_string()) {
-            (Value::Record(_), text) => text.replace('/', " | "),
-            (Value::Text(_) | Value::Link(..) | Value::Warrior(_), text)
-                if text.starts_with(['=', '+', '-', '@', '\t', '\r']) =>
-            {
-                format!("'{text}")
-            }
-            (_, text) => text,
+    fn sorted(values: Vec<Value>, order: Order) -> Vec<String> {
+        let mut table = Table {
+            title: String::new(),
+            columns: vec![Column::number("value", "Value")],
+            rows: values
+                .into_iter()
+                .map(|value| Row::from(vec![value]))
+                .collect(),
         };
-        csv_of(
-            self.rows
-                .iter()
-                .map(|row| row.values.iter().map(field).collect()),
-        )
+        table.sort(order);
+        table
+            .rows
+            .iter()
+            .map(|row| row.values[0].to_string())
+            .collect()
     }
 
-    /// An array with an object for each row, which has a field for each column's key.
-    pub fn to_json(&self) -> serde_json::Value {
-        self.rows.iter().map(|row| self.row_to_json(row)).collect()
+    #[test]
+    fn empty_values_come_last_in_either_direction() {
+        let values = vec![Value::Empty, Value::Count(10), Value::Count(9)];
+        let rising = Order {
+            column: 0,
+            is_falling: false,
+        };
+        let falling = Order {
+            column: 0,
+            is_falling: true,
+        };
+        assert_eq!(sorted(values.clone(), rising), ["9", "10", ""]);
+        assert_eq!(sorted(values, falling), ["10", "9", ""]);
     }
-
-    fn row_to_json(&self, row: &Row) -> serde_json::Value {
-        let keys = self.columns.iter().map(|column| column.key.clone());
-        keys.zip(row.values.iter().map(value_to_json)).collect()
-    }
-}
-
-fn value_to_json(value: &Value) -> serde_json::Value {
-    match value {
-        Value::Empty => json!(null),
-        Value::Text(text) | Value::Link(text, _) => json!(text),
-        Value::Warrior(warrior) => json!(crate::json::Warrior::from(warrior)),
-        Value::Count(count) | Value::CountLink(count, _) => json!(count),
-        Value::Figure(figure, _) => json!(figure),
-        Value::Record(record) => json!([record.wins, record.losses, record.ties]),
-    }
-}
-
-fn csv_of(records: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for record in records {
-        writer
-            .write_record(record)
-            .expect("each row has a value for each column");
-    }
-    String::from_utf8(writer.into_inner().expect("memory takes any write"))
-        .expect("only text was written")
 }

@@ -1,4 +1,4 @@
-//! Paging and searching.
+//! Which part of a table to show: a page, a search and an order.
 
 use std::ops::Range;
 
@@ -7,25 +7,27 @@ use corehill_core::hill::{Hill, Seat, WarriorRef};
 /// An order for the rows of a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Order {
-    /// From 0.
+    /// The column to sort by, counted from 0.
     pub column: usize,
+    /// Whether the highest value comes first.
     pub is_falling: bool,
 }
 
-/// The part of a table to show, by places from 0.
+/// The part of a table to show. Rows and columns are counted from 0.
 #[derive(Clone, Debug)]
 pub struct TableWindow {
-    /// Among the rows that `search` leaves.
+    /// The rows to show, among those that `search` finds.
     pub rows: Range<usize>,
-    /// Of a table of pairs.
+    /// The members to show as columns, in a table of pairs such as the matrix.
     pub columns: Range<usize>,
-    /// Leaves the warriors with this in their name or author, in any case.
+    /// Only warriors with this text in their name or author are shown. Case does not matter.
     pub search: String,
-    /// In place of the table's own. It applies to all the rows, before any are left out.
+    /// Replaces the table's usual order. All the rows are sorted before a page is taken.
     pub order: Option<Order>,
 }
 
 impl TableWindow {
+    /// The whole table, in its usual order.
     pub const ALL: Self = Self {
         rows: 0..usize::MAX,
         columns: 0..usize::MAX,
@@ -33,28 +35,35 @@ impl TableWindow {
         order: None,
     };
 
-    pub fn finds(&self, WarriorRef { name, author, .. }: &WarriorRef) -> bool {
-        self.search.is_empty()
-            || [name, author]
-                .iter()
-                .any(|text| text.to_lowercase().contains(&self.search.to_lowercase()))
+    /// Whether the search finds this warrior. An empty search finds every warrior.
+    pub fn finds(&self, warrior: &WarriorRef) -> bool {
+        if self.search.is_empty() {
+            return true;
+        }
+        let search = self.search.to_lowercase();
+        warrior.name.to_lowercase().contains(&search)
+            || warrior.author.to_lowercase().contains(&search)
     }
 
-    /// The members that it shows in rows, each with its place in `order`, from 1.
-    pub fn rows(&self, hill: &Hill, order: &[Seat]) -> Vec<(u64, Seat)> {
-        let found = (1..)
+    /// The members to show as rows, each with its place in `order`. Places count from 1.
+    pub(crate) fn rows(&self, hill: &Hill, order: &[Seat]) -> Vec<(u64, Seat)> {
+        (1..)
             .zip(order.iter().copied())
-            .filter(|&(_, seat)| self.finds(hill.warrior(seat)));
-        found.take(self.rows.end).skip(self.rows.start).collect()
+            .filter(|&(_, seat)| self.finds(hill.warrior(seat)))
+            .take(self.rows.end)
+            .skip(self.rows.start)
+            .collect()
     }
 
-    pub fn seats_in_rows(&self, hill: &Hill, order: &[Seat]) -> Vec<Seat> {
+    /// The members of `order` to show as rows.
+    pub(crate) fn seats_in_rows(&self, hill: &Hill, order: &[Seat]) -> Vec<Seat> {
         self.rows(hill, order)
             .into_iter()
             .map(|(_, seat)| seat)
             .collect()
     }
 
+    /// The members of `order` to show as columns. The search does not apply to columns.
     pub fn seats_in_columns(&self, order: &[Seat]) -> Vec<Seat> {
         order
             .iter()

@@ -1,20 +1,25 @@
-//! Tables as JSON, CSV or text. A large one is sent in pieces, so that it is whole and takes little memory.
+//! Tables as JSON, CSV or text. A large table is sent in pieces, so that it takes little memory.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use axum::Extension;
 use axum::body::Body;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use corehill_report::Table;
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
-use utoipa::openapi::{self, ContentBuilder, ResponseBuilder};
-use utoipa::{IntoParams, ToSchema};
+use tokio::task::spawn_blocking;
+use utoipa::openapi::{
+    self, ArrayBuilder, Content, ContentBuilder, ObjectBuilder, ResponseBuilder,
+};
+use utoipa::{IntoParams, IntoResponses, ToSchema};
 
 use crate::service::Result;
 use crate::web::cache::Streamed;
-use corehill_report::Table;
 
-const VALUES_IN_A_PIECE: usize = 64_000;
+const VALUES_PER_PIECE: usize = 64_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -33,26 +38,42 @@ impl Format {
             Self::Text => "text/plain; charset=utf-8",
         }
     }
+}
 
-    /// Some rows of a table. In text each piece has its own headings, since it has its own widths.
-    fn piece(self, sheet: &Table, is_first: bool, is_last: bool) -> String {
-        match self {
-            Self::Json => {
-                let array = sheet.to_json().to_string();
-                let rows = &array[1..array.len() - 1];
-                format!(
-                    "{}{rows}{}",
-                    if is_first { "[" } else { "," },
-                    if is_last { "]" } else { "" }
-                )
-            }
-            Self::Csv if is_first => sheet.to_csv(),
-            Self::Csv => sheet.rows_to_csv(),
-            Self::Text => sheet.to_text(),
+/// Where some rows stand in their table.
+#[derive(Clone, Copy)]
+struct Piece {
+    is_first: bool,
+    is_last: bool,
+}
+
+impl Piece {
+    const WHOLE: Self = Self {
+        is_first: true,
+        is_last: true,
+    };
+
+    fn write(self, rows: &Table, format: Format) -> String {
+        match format {
+            Format::Json => self.write_json(rows),
+            Format::Csv if self.is_first => rows.to_csv(),
+            Format::Csv => rows.rows_to_csv(),
+            // Each piece of text has its own headings, since its columns have their own widths.
+            Format::Text => rows.to_text(),
         }
+    }
+
+    /// All the pieces together make one array.
+    fn write_json(self, rows: &Table) -> String {
+        let array = rows.to_json().to_string();
+        let without_brackets = &array[1..array.len() - 1];
+        let before = if self.is_first { "[" } else { "," };
+        let after = if self.is_last { "]" } else { "" };
+        format!("{before}{without_brackets}{after}")
     }
 }
 
+/// The query of a route that gives a table.
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Download {
@@ -61,66 +82,69 @@ pub struct Download {
 }
 
 impl Download {
-    pub fn of(&self, sheet: &Table) -> Response {
-        (
-            [(header::CONTENT_TYPE, self.format.content_type())],
-            self.format.piece(sheet, true, true),
-        )
-            .into_response()
+    pub fn respond(&self, table: &Table) -> Response {
+        self.with_content_type(Piece::WHOLE.write(table, self.format))
     }
 
-    /// A table of so many columns, of which `sheet` makes any of these `rows`.
-    pub async fn in_pieces<F: Future<Output = Result<Table>> + Send + 'static>(
+    /// Sends these `rows` of a table that has so many `columns`. `build` makes any range of the rows.
+    pub async fn respond_in_pieces<F>(
         &self,
         rows: Range<usize>,
         columns: usize,
-        sheet: impl Fn(Range<usize>) -> F + Send + 'static,
-    ) -> Result<Response> {
-        let step = (VALUES_IN_A_PIECE / columns).max(1);
-        if rows.len() <= step {
-            return Ok(self.of(&sheet(rows).await?));
+        build: impl Fn(Range<usize>) -> F + Send + 'static,
+    ) -> Result<Response>
+    where
+        F: Future<Output = Result<Table>> + Send + 'static,
+    {
+        let rows_per_piece = (VALUES_PER_PIECE / columns).max(1);
+        if rows.len() <= rows_per_piece {
+            let table = build(rows).await?;
+            return Ok(self.respond(&table));
         }
         let format = self.format;
-        let piece = move |start: usize| {
-            let end = rows.end.min(start + step);
-            let (is_first, is_last) = (start == rows.start, end == rows.end);
-            let sheet = sheet(start..end);
-            async move {
-                let sheet = sheet.await?;
-                Result::Ok(
-                    tokio::task::spawn_blocking(move || format.piece(&sheet, is_first, is_last))
-                        .await?,
-                )
-            }
-        };
-        // After an error the connection is cut, so that a part cannot pass for the whole.
-        let body =
-            Body::from_stream(stream::iter((rows.start..rows.end).step_by(step)).then(piece));
-        Ok((
-            [(header::CONTENT_TYPE, format.content_type())],
-            axum::Extension(Streamed),
-            body,
-        )
-            .into_response())
+        let starts = rows.clone().step_by(rows_per_piece);
+        let pieces = stream::iter(starts).then(move |start| {
+            let end = rows.end.min(start + rows_per_piece);
+            let piece = Piece {
+                is_first: start == rows.start,
+                is_last: end == rows.end,
+            };
+            write_piece(piece, build(start..end), format)
+        });
+        // An error cuts the connection, so that a part of the table cannot pass for the whole.
+        let body = Body::from_stream(pieces);
+        Ok(self.with_content_type((Extension(Streamed), body)))
+    }
+
+    fn with_content_type(&self, body: impl IntoResponse) -> Response {
+        let headers = [(header::CONTENT_TYPE, self.format.content_type())];
+        (headers, body).into_response()
     }
 }
 
-/// The answer of a route that gives a table.
+async fn write_piece(
+    piece: Piece,
+    rows: impl Future<Output = Result<Table>>,
+    format: Format,
+) -> Result<String> {
+    let rows = rows.await?;
+    let text = spawn_blocking(move || piece.write(&rows, format)).await?;
+    Ok(text)
+}
+
+/// Describes, for the OpenAPI document, the answer of a route that gives a table.
 pub struct TableResponse;
 
-impl utoipa::IntoResponses for TableResponse {
-    fn responses() -> std::collections::BTreeMap<String, openapi::RefOr<openapi::Response>> {
-        let rows = openapi::ArrayBuilder::new().items(openapi::ObjectBuilder::new());
+impl IntoResponses for TableResponse {
+    fn responses() -> BTreeMap<String, openapi::RefOr<openapi::Response>> {
+        let rows = ArrayBuilder::new().items(ObjectBuilder::new());
+        let json = ContentBuilder::new().schema(Some(rows)).build();
         let response = ResponseBuilder::new()
-            .description(
-                "An object for each row, keyed by the titles of the columns; or CSV, or text",
-            )
-            .content(
-                "application/json",
-                ContentBuilder::new().schema(Some(rows)).build(),
-            )
-            .content("text/csv", openapi::Content::default())
-            .content("text/plain", openapi::Content::default());
-        [("200".to_owned(), response.build().into())].into()
+            .description("In JSON, an object for each row, with a field for each column")
+            .content("application/json", json)
+            .content("text/csv", Content::default())
+            .content("text/plain", Content::default())
+            .build();
+        BTreeMap::from([("200".to_owned(), response.into())])
     }
 }

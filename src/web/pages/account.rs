@@ -1,73 +1,27 @@
-//! Authors, and an author's own account.
+//! Signing in and out, and an author's own password and tokens.
+
+use std::sync::Arc;
 
 use askama::Template;
 use axum::Form;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum_extra::extract::CookieJar;
+use corehill_core::redcode::Password;
 use serde::Deserialize;
 use uuid::Uuid;
 
+use super::author::AuthorPage;
 use super::cookies::{self, NEWS_COOKIE};
-use super::{Page, render};
+use super::render::{Page, render};
 use crate::service::{ApiToken, Error, Result, Sender, Service, Viewer};
-use crate::web::extract::{Id, SESSION_COOKIE, password};
+use crate::web::extract::{Id, SESSION_COOKIE, parse_password};
 use crate::web::refusal::status_of;
-use crate::web::{App, tables};
-use corehill_report::TableHtml;
 
-#[derive(Template)]
-#[template(path = "author.html")]
-struct AuthorPage {
-    name: String,
-    warriors: TableHtml,
-}
-
-async fn author(service: &Service, name: &str, viewer: Option<&Viewer>) -> Result<AuthorPage> {
-    let profile = service.warriors.author_profile(name, viewer).await?;
-    let Ok(encoded) = askama::filters::urlencode_strict(&profile.name);
-    let warriors = TableHtml::with_download(
-        tables::warriors(&profile.warriors),
-        format!("/api/authors/{encoded}/warriors?"),
-    );
-    Ok(AuthorPage {
-        name: profile.name,
-        warriors,
-    })
-}
-
-pub async fn show_author(State(service): State<App>, Path(name): Path<String>) -> Page {
-    render(&author(&service, &name, None).await?)
-}
-
-#[derive(Default, Template)]
-#[template(path = "sign-in.html")]
-struct SignInPage {
-    name: String,
-    refusal: Option<String>,
-}
-
-/// What has just come of a form.
-enum News {
-    /// With its secret.
-    TokenMade(String),
-    PasswordChanged,
-    PasswordUnchanged(Error),
-}
-
+/// The value of the news cookie after a change of password.
 const PASSWORD_CHANGED: &str = "password";
-const TOKEN_MADE: &str = "token.";
-
-impl News {
-    fn of(cookies: &CookieJar) -> Option<Self> {
-        match cookies.get(NEWS_COOKIE)?.value() {
-            PASSWORD_CHANGED => Some(Self::PasswordChanged),
-            news => news
-                .strip_prefix(TOKEN_MADE)
-                .map(|secret| Self::TokenMade(secret.to_owned())),
-        }
-    }
-}
+/// What stands before a new token's secret in the news cookie.
+const TOKEN_PREFIX: &str = "token.";
 
 #[derive(Template)]
 #[template(path = "account.html")]
@@ -78,124 +32,174 @@ struct AccountPage {
     form_id: Uuid,
 }
 
-async fn account(service: &Service, viewer: &Viewer, news: Option<News>) -> Page {
+/// What came of the form that was just sent.
+enum News {
+    TokenMade { secret: String },
+    PasswordChanged,
+    PasswordUnchanged(Error),
+}
+
+impl News {
+    fn from_cookies(cookies: &CookieJar) -> Option<Self> {
+        let news = cookies.get(NEWS_COOKIE)?.value();
+        if news == PASSWORD_CHANGED {
+            return Some(Self::PasswordChanged);
+        }
+        let secret = news.strip_prefix(TOKEN_PREFIX)?.to_owned();
+        Some(Self::TokenMade { secret })
+    }
+}
+
+#[derive(Default, Template)]
+#[template(path = "sign-in.html")]
+struct SignInPage {
+    name: String,
+    refusal: Option<String>,
+}
+
+pub async fn show_account(
+    State(service): State<Arc<Service>>,
+    viewer: Option<Viewer>,
+    cookies: CookieJar,
+) -> Result<Response> {
+    let page = match viewer {
+        Some(viewer) => account_page(&service, &viewer, News::from_cookies(&cookies)).await?,
+        None => render(&SignInPage::default())?,
+    };
+    let cookies = cookies.remove(cookies::news_to_remove());
+    Ok((cookies, page).into_response())
+}
+
+async fn account_page(service: &Service, viewer: &Viewer, news: Option<News>) -> Page {
     render(&AccountPage {
-        author: author(service, &viewer.name, Some(viewer)).await?,
+        author: AuthorPage::load(service, &viewer.name, Some(viewer)).await?,
         tokens: service.accounts.tokens(viewer).await?,
         news,
         form_id: Uuid::new_v4(),
     })
 }
 
-pub async fn show_account(
-    State(service): State<App>,
-    viewer: Option<Viewer>,
-    cookies: CookieJar,
-) -> Result<Response> {
-    let page = match viewer {
-        Some(viewer) => account(&service, &viewer, News::of(&cookies)).await?,
-        None => render(&SignInPage::default())?,
-    };
-    Ok((cookies.remove(cookies::news_to_remove()), page).into_response())
+fn go_to_account(cookies: CookieJar) -> Response {
+    (cookies, Redirect::to("/account")).into_response()
 }
 
 #[derive(Deserialize)]
-pub struct Credentials {
+pub struct SignInForm {
     name: String,
     password: String,
+}
+
+pub async fn sign_in(
+    State(service): State<Arc<Service>>,
+    sender: Sender,
+    Form(form): Form<SignInForm>,
+) -> Response {
+    let session = match parse_password(&form.password) {
+        Ok(password) => start_session(&service, &form.name, &password, &sender).await,
+        Err(error) => Err(error),
+    };
+    match session {
+        Ok(cookies) => go_to_account(cookies),
+        Err(error) => refuse_sign_in(form.name, &error),
+    }
 }
 
 async fn start_session(
     service: &Service,
     name: &str,
-    secret: &str,
+    password: &Password,
     sender: &Sender,
 ) -> Result<CookieJar> {
-    let session = service
-        .accounts
-        .sign_in(name, &password(secret)?, sender)
-        .await?;
-    Ok(CookieJar::new().add(cookies::session(service, session)))
+    let secret = service.accounts.sign_in(name, password, sender).await?;
+    Ok(CookieJar::new().add(cookies::session(service, secret)))
 }
 
 fn refuse_sign_in(name: String, error: &Error) -> Response {
-    (
-        status_of(error),
-        render(&SignInPage {
-            name,
-            refusal: Some(error.to_string()),
-        }),
-    )
-        .into_response()
+    let page = SignInPage {
+        name,
+        refusal: Some(error.to_string()),
+    };
+    (status_of(error), render(&page)).into_response()
 }
 
-pub async fn sign_in(
-    State(service): State<App>,
-    sender: Sender,
-    Form(form): Form<Credentials>,
-) -> Response {
-    match start_session(&service, &form.name, &form.password, &sender).await {
-        Ok(session) => (session, Redirect::to("/account")).into_response(),
-        Err(error) => refuse_sign_in(form.name, &error),
-    }
-}
-
-pub async fn sign_out(State(service): State<App>, cookies: CookieJar) -> Result<impl IntoResponse> {
+pub async fn sign_out(State(service): State<Arc<Service>>, cookies: CookieJar) -> Result<Response> {
     if let Some(session) = cookies.get(SESSION_COOKIE) {
         service.accounts.sign_out(session.value()).await?;
     }
-    Ok((
-        cookies.remove(cookies::session_to_remove()),
-        Redirect::to("/account"),
-    ))
+    Ok(go_to_account(cookies.remove(cookies::session_to_remove())))
 }
 
 #[derive(Deserialize)]
 pub struct PasswordForm {
-    /// The old password proves it. The session may have ended, as it has when the form is sent a second time.
+    /// The form names the author because the session may have ended, as it has when the form is sent a second time.
+    /// The old password proves the name.
     name: Option<String>,
     old: String,
     new: String,
 }
 
 pub async fn change_password(
-    State(service): State<App>,
+    State(service): State<Arc<Service>>,
     viewer: Result<Viewer>,
     sender: Sender,
     Form(form): Form<PasswordForm>,
 ) -> Result<Response> {
-    let (name, viewer) = match (form.name, viewer) {
-        (Some(name), viewer) => (name, viewer.ok()),
-        (None, Ok(viewer)) => (viewer.name.clone(), Some(viewer)),
-        (None, Err(error)) => return Err(error),
+    let viewer = match viewer {
+        Ok(viewer) => Some(viewer),
+        Err(_) if form.name.is_some() => None,
+        Err(error) => return Err(error),
     };
-    let signed_in = async || start_session(&service, &name, &form.new, &sender).await;
-    let session = match service
+    let viewer_name = viewer.as_ref().map(|viewer| viewer.name.clone());
+    let name = form.name.or(viewer_name).ok_or_else(Error::signed_out)?;
+    let old = parse_password(&form.old)?;
+    let new = parse_password(&form.new)?;
+    match change_and_sign_in(&service, &name, &old, &new, &sender).await {
+        Ok(session) => {
+            let news = cookies::news(&service, PASSWORD_CHANGED.to_owned());
+            Ok(go_to_account(session.add(news)))
+        }
+        Err(error) => match viewer {
+            Some(viewer) => refuse_password_change(&service, &viewer, error).await,
+            None => Ok(refuse_sign_in(name, &error)),
+        },
+    }
+}
+
+/// A change of password ends all the author's sessions, so this starts a new one.
+async fn change_and_sign_in(
+    service: &Service,
+    name: &str,
+    old: &Password,
+    new: &Password,
+    sender: &Sender,
+) -> Result<CookieJar> {
+    match service
         .accounts
-        .change_password(&name, &password(&form.old)?, &password(&form.new)?, &sender)
+        .change_password(name, old, new, sender)
         .await
     {
-        // The change stands even if the new session is refused, so the page must not say that it failed.
-        Ok(()) => Ok(signed_in().await.unwrap_or_default()),
-        // If the new password works, the same form has made the change already.
-        Err(error @ Error::Unauthorized(_)) => signed_in().await.map_err(|_| error),
+        Ok(()) => {
+            // The change stands even if the new session is refused, so the page must not say that it failed.
+            let session = start_session(service, name, new, sender).await;
+            Ok(session.unwrap_or_default())
+        }
+        Err(wrong_password @ Error::Unauthorized(_)) => {
+            // If the new password works, the same form has made the change already.
+            let session = start_session(service, name, new, sender).await;
+            session.map_err(|_| wrong_password)
+        }
         Err(error) => Err(error),
-    };
-    match (session, viewer) {
-        (Ok(session), _) => {
-            let cookies = session.add(cookies::news(&service, PASSWORD_CHANGED.to_owned()));
-            Ok((cookies, Redirect::to("/account")).into_response())
-        }
-        (Err(error), Some(viewer)) => {
-            let status = status_of(&error);
-            Ok((
-                status,
-                account(&service, &viewer, Some(News::PasswordUnchanged(error))).await?,
-            )
-                .into_response())
-        }
-        (Err(error), None) => Ok(refuse_sign_in(name, &error)),
     }
+}
+
+async fn refuse_password_change(
+    service: &Service,
+    viewer: &Viewer,
+    error: Error,
+) -> Result<Response> {
+    let status = status_of(&error);
+    let page = account_page(service, viewer, Some(News::PasswordUnchanged(error))).await?;
+    Ok((status, page).into_response())
 }
 
 #[derive(Deserialize)]
@@ -205,7 +209,7 @@ pub struct TokenForm {
 }
 
 pub async fn make_token(
-    State(service): State<App>,
+    State(service): State<Arc<Service>>,
     viewer: Viewer,
     Form(form): Form<TokenForm>,
 ) -> Result<Response> {
@@ -213,17 +217,17 @@ pub async fn make_token(
         .accounts
         .make_token(&viewer, &form.label, form.form_id)
         .await?;
-    let cookies = CookieJar::new().add(cookies::news(&service, format!("{TOKEN_MADE}{secret}")));
-    Ok((cookies, Redirect::to("/account")).into_response())
+    let news = cookies::news(&service, format!("{TOKEN_PREFIX}{secret}"));
+    Ok(go_to_account(CookieJar::new().add(news)))
 }
 
 pub async fn revoke_token(
-    State(service): State<App>,
+    State(service): State<Arc<Service>>,
     Id(id): Id,
     viewer: Viewer,
 ) -> Result<Redirect> {
     match service.accounts.revoke_token(&viewer, id).await {
-        // A second click finds it gone.
+        // A second click finds the token gone, which is what the author wanted.
         Ok(()) | Err(Error::NotFound(_)) => Ok(Redirect::to("/account")),
         Err(error) => Err(error),
     }

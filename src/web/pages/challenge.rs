@@ -1,121 +1,107 @@
-//! A challenge on its way, and the queue.
+//! A challenge: its place in the queue, its fights, and then its verdict.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use askama::Template;
 use axum::extract::{Query, State};
 use axum_extra::extract::CookieJar;
+use corehill_report::TableHtml;
+use corehill_report::pictures::{Mark, Marks, Picture, SimilarityPictures};
 use serde::Deserialize;
 
 use super::cookies::RECEIPT_COOKIE;
-use super::feedback::Remarks;
-use super::{Page, render};
-use crate::service::{self, Challenge, Viewer};
+use super::remarks::Remarks;
+use super::render::{Page, render};
+use crate::service::{Challenge, ChallengeState, Result, Service, Viewer};
 use crate::web::extract::Id;
-use crate::web::{App, tables};
-use corehill_report::TableHtml;
-use corehill_report::pictures::{Marks, Picture, SimilarityPictures};
+use crate::web::tables;
 
-/// Most verdicts come within this, so the first page that a player sees is the result.
-const PATIENCE: Duration = Duration::from_millis(300);
+/// Most verdicts come within this time, so the first page that a player sees has the result.
+const VERDICT_WAIT: Duration = Duration::from_millis(300);
 
 #[derive(Template)]
 #[template(path = "challenge.html")]
 struct ChallengePage {
     challenge: Challenge,
+    /// How many challenges will be judged before this one.
     ahead: u32,
     is_paused: bool,
     warnings: Remarks,
     results: TableHtml,
-    commands: Vec<String>,
+    pmars_options: Vec<String>,
     pictures: Vec<Picture>,
 }
 
 #[derive(Deserialize)]
-pub struct Asker {
-    /// The page is fetching itself again, and wants it as it is now.
+pub struct ChallengeQuery {
+    /// The page's script is fetching it again, and does not want to wait for the verdict.
     #[serde(default)]
     live: bool,
 }
 
 pub async fn show_challenge(
-    State(service): State<App>,
+    State(service): State<Arc<Service>>,
     Id(id): Id,
-    Query(asker): Query<Asker>,
+    Query(query): Query<ChallengeQuery>,
     viewer: Option<Viewer>,
     cookies: CookieJar,
 ) -> Page {
-    let progress = service
-        .challenges
-        .progress(id, if asker.live { Duration::ZERO } else { PATIENCE })
-        .await?;
-    let fate = if progress.challenge.is_test {
-        "would go"
+    let wait = if query.live {
+        Duration::ZERO
     } else {
-        "goes"
+        VERDICT_WAIT
     };
-    let loser = progress
-        .challenge
-        .verdict
-        .as_ref()
-        .and_then(|verdict| Some((verdict.pushed_off()?.warrior.id, fate)));
-    let hill = match service.hills.by_key(&progress.challenge.hill) {
-        Some(served) => {
-            service
-                .hills
-                .history
-                .hill_at_verdict(served, &progress.challenge)
-                .await?
-        }
-        None => None,
-    };
-    let marks = Marks {
-        newcomer: Some((progress.challenge.warrior.id, "challenger")),
-        loser,
-    };
-    let likeness = hill
-        .as_ref()
-        .and_then(|hill| SimilarityPictures::of(hill, hill.rules().distance, marks));
-    let pictures = likeness
-        .iter()
-        .flat_map(|likeness| [likeness.score_against_distance(), likeness.map()])
-        .collect();
-    let results = TableHtml::with_download(
-        tables::challenge_results(&progress.results, progress.is_melee),
-        format!("/api/challenges/{id}/results?"),
-    );
+    let progress = service.challenges.progress(id, wait).await?;
+    let challenge = progress.challenge;
+    let pictures = pictures_at_verdict(&service, &challenge).await?;
+    let results = tables::challenge_results(&progress.results, progress.is_melee);
     let receipt = cookies.get(RECEIPT_COOKIE).map(|cookie| cookie.value());
     let warnings = service
         .challenges
-        .warnings(&progress.challenge, viewer.as_ref(), receipt)
+        .warnings(&challenge, viewer.as_ref(), receipt)
         .await?;
     render(&ChallengePage {
-        warnings: Remarks::without_source(warnings),
-        pictures,
-        challenge: progress.challenge,
+        challenge,
         ahead: progress.ahead,
         is_paused: progress.is_paused,
-        results,
-        commands: progress.pmars_options,
+        warnings: Remarks::without_source(warnings),
+        results: TableHtml::with_download(results, format!("/api/challenges/{id}/results?")),
+        pmars_options: progress.pmars_options,
+        pictures,
     })
 }
 
-#[derive(Template)]
-#[template(path = "queue.html")]
-struct QueuePage {
-    waiting: TableHtml,
-    judged: TableHtml,
+/// Draws the hill with both the challenger and the loser on it, which shows why the loser had to go.
+async fn pictures_at_verdict(service: &Service, challenge: &Challenge) -> Result<Vec<Picture>> {
+    let history = &service.hills.history;
+    if let Some(served) = service.hills.by_key(&challenge.hill)
+        && let Some(hill) = history.hill_at_verdict(served, challenge).await?
+        && let Some(similarity) =
+            SimilarityPictures::of(&hill, hill.rules().distance, marks(challenge))
+    {
+        return Ok(vec![similarity.score_against_distance(), similarity.map()]);
+    }
+    Ok(Vec::new())
 }
 
-pub async fn show_queue(State(service): State<App>, viewer: Option<Viewer>) -> Page {
-    let queue = service.challenges.queue(viewer.as_ref()).await?;
-    let waiting =
-        TableHtml::with_download(tables::challenges("Waiting", &queue), "/api/queue?".into());
-    render(&QueuePage {
-        waiting,
-        judged: TableHtml::new(tables::challenges(
-            "Latest verdicts",
-            &service.challenges.recently_judged().await?,
-        )),
-    })
+fn marks(challenge: &Challenge) -> Marks {
+    let challenger = Mark {
+        warrior: challenge.warrior.id,
+        words: "challenger",
+    };
+    let verdict = challenge.verdict.as_ref();
+    let pushed_off = verdict.and_then(|verdict| verdict.pushed_off());
+    let loser = pushed_off.map(|departure| Mark {
+        warrior: departure.warrior.id,
+        words: if challenge.is_test {
+            "would go"
+        } else {
+            "goes"
+        },
+    });
+    Marks {
+        newcomer: Some(challenger),
+        loser,
+    }
 }

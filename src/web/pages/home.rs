@@ -4,47 +4,53 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::State;
-
-use super::{Page, render};
-use crate::service::{HillSnapshot, ServedHill};
-use crate::web::App;
 use corehill_core::hill::Rule;
 use corehill_report::pictures::{Marks, Picture, SimilarityPictures};
+
+use super::render::{Page, render};
+use crate::service::{HillSnapshot, ServedHill, Service};
 
 #[derive(Template)]
 #[template(path = "home.html")]
 struct HomePage<'a> {
-    hills: Vec<(&'a ServedHill, Arc<HillSnapshot>)>,
-    /// The first hill with the diversity rule, which the pictures show.
+    cards: &'a [HillCard<'a>],
+    /// The hill that the pictures show.
     example: Option<&'a ServedHill>,
     pictures: Vec<Picture>,
 }
 
-pub async fn list_hills(State(service): State<App>) -> Page {
-    let mut hills = Vec::new();
-    for served in service.hills.all() {
-        hills.push((&**served, served.snapshot().await));
+struct HillCard<'a> {
+    served: &'a ServedHill,
+    snapshot: Arc<HillSnapshot>,
+}
+
+impl HomePage<'_> {
+    /// Draws the first hill with the diversity rule, if it has enough members.
+    fn add_example(&mut self) {
+        let mut cards = self.cards.iter();
+        let Some(card) = cards.find(|card| card.served.rules.rule == Rule::Discriminant) else {
+            return;
+        };
+        let hill = &card.snapshot.hill;
+        let distance = card.served.rules.distance;
+        if let Some(similarity) = SimilarityPictures::of(hill, distance, Marks::of(hill)) {
+            self.example = Some(card.served);
+            self.pictures = vec![similarity.score_against_distance(), similarity.map()];
+        }
     }
-    let diverse = hills
-        .iter()
-        .find(|(served, _)| served.rules.rule == Rule::Discriminant);
-    let likeness = diverse.and_then(|(served, snapshot)| {
-        SimilarityPictures::of(
-            &snapshot.hill,
-            served.rules.distance,
-            Marks::of(&snapshot.hill),
-        )
-    });
-    let example = diverse
-        .filter(|_| likeness.is_some())
-        .map(|&(served, _)| served);
-    let pictures = likeness
-        .iter()
-        .flat_map(|likeness| [likeness.score_against_distance(), likeness.map()])
-        .collect();
-    render(&HomePage {
-        hills,
-        example,
-        pictures,
-    })
+}
+
+pub async fn list_hills(State(service): State<Arc<Service>>) -> Page {
+    let mut cards = Vec::new();
+    for served in service.hills.all() {
+        let snapshot = served.snapshot().await;
+        cards.push(HillCard { served, snapshot });
+    }
+    let mut page = HomePage {
+        cards: &cards,
+        example: None,
+        pictures: Vec::new(),
+    };
+    page.add_example();
+    render(&page)
 }

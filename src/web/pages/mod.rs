@@ -1,87 +1,71 @@
 //! The pages. Each works without JavaScript.
 
 mod account;
+mod author;
 mod challenge;
 mod compare;
 mod cookies;
-mod feed;
-mod feedback;
-mod form;
+mod estimate;
+mod first_warrior;
 mod hill;
 mod home;
 mod notices;
+mod queue;
+mod remarks;
+mod render;
+mod replay;
 mod submit;
-mod tabs;
 mod warrior;
-mod what_if;
+
+use std::sync::Arc;
 
 use askama::Template;
 use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::map_response;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
-use super::App;
 use super::refusal::with_error_body;
-use crate::service::{Error, Estimate, Result};
+use crate::service::{Error, Service};
+use render::render;
 
-pub fn router() -> Router<App> {
+pub fn router() -> Router<Arc<Service>> {
     Router::new()
         .route("/", get(home::list_hills))
         .route("/hills/{key}", get(hill::show_standings))
         .route("/hills/{key}/{tab}", get(hill::show_tab))
-        .route("/hills/{key}/what-if", get(what_if::show_what_if))
-        .route("/hills/{key}/classic.txt", get(feed::show_classic_table))
-        .route("/hills/{key}/feed.atom", get(feed::show_feed))
-        .route("/authors/{name}", get(account::show_author))
-        .route("/account", get(account::show_account))
-        .route(
-            "/account/sign-in",
-            get(account::show_account).post(account::sign_in),
-        )
-        .route("/account/sign-out", post(account::sign_out))
-        .route(
-            "/account/password",
-            get(account::show_account).post(account::change_password),
-        )
-        .route(
-            "/account/tokens",
-            get(account::show_account).post(account::make_token),
-        )
-        .route("/account/tokens/{id}/revoke", post(account::revoke_token))
-        .route("/warriors/{id}/visibility", post(warrior::set_visibility))
-        .route("/warriors/{id}/retire", post(warrior::retire_warrior))
-        .route(
-            "/notices/{token}",
-            get(notices::show_notices).post(notices::stop_notices),
-        )
-        .route("/notices/{token}/start", post(notices::start_notices))
+        .route("/hills/{key}/what-if", get(hill::show_what_if))
+        .route("/hills/{key}/classic.txt", get(hill::show_classic_table))
+        .route("/hills/{key}/feed.atom", get(hill::show_feed))
         .route("/submit", get(submit::show_form).post(submit::submit_form))
-        .route("/first-warrior", get(submit::show_first_warrior))
-        .route("/compare", get(compare::show_comparison))
-        .route("/replay", get(compare::show_replay))
-        .route("/queue", get(challenge::show_queue))
+        .route("/first-warrior", get(first_warrior::show_first_warrior))
+        .route("/queue", get(queue::show_queue))
         .route("/challenges/{id}", get(challenge::show_challenge))
         .route("/warriors/{id}", get(warrior::show_warrior))
+        .route("/warriors/{id}/visibility", post(warrior::set_visibility))
+        .route("/warriors/{id}/retire", post(warrior::retire_warrior))
+        .route("/compare", get(compare::show_comparison))
+        .route("/replay", get(replay::show_replay))
+        .route("/authors/{name}", get(author::show_author))
+        .route("/notices/{token}", get(notices::show_notices))
+        .route("/notices/{token}", post(notices::stop_notices))
+        .route("/notices/{token}/start", post(notices::start_notices))
+        .merge(account_routes())
         .fallback(async || Error::NotFound("page"))
-        .layer(map_response(explain))
+        .layer(map_response(errors_as_pages))
 }
 
-type Page = Result<Html<String>>;
-
-fn render(page: &impl Template) -> Page {
-    page.render()
-        .map(Html)
-        .map_err(|error| Error::Unavailable(error.into()))
-}
-
-#[derive(Template)]
-#[template(path = "parts/estimate.html")]
-struct EstimatePart {
-    estimate: Estimate,
-    /// The page gives the score elsewhere.
-    is_score_known: bool,
+/// A refused form leaves its path in the browser's address bar, so a GET of that path shows the account.
+fn account_routes() -> Router<Arc<Service>> {
+    let show = || get(account::show_account);
+    Router::new()
+        .route("/account", show())
+        .route("/account/sign-in", show().post(account::sign_in))
+        .route("/account/sign-out", post(account::sign_out))
+        .route("/account/password", show().post(account::change_password))
+        .route("/account/tokens", show().post(account::make_token))
+        .route("/account/tokens/{id}/revoke", post(account::revoke_token))
 }
 
 #[derive(Template)]
@@ -91,13 +75,10 @@ struct RefusalPage<'a> {
     message: &'a str,
 }
 
-async fn explain(response: Response) -> Response {
+async fn errors_as_pages(response: Response) -> Response {
     with_error_body(response, |parts, message| {
-        render(&RefusalPage {
-            status: parts.status,
-            message,
-        })
-        .into_response()
+        let status = parts.status;
+        render(&RefusalPage { status, message }).into_response()
     })
     .await
 }

@@ -1,161 +1,139 @@
-//! Axes, and labels that keep out of each other's way.
+//! Axes, and the scales that turn values into pixels.
 
-use super::{Geometry, Picture, Point, Shape, width};
+use super::picture::{Geometry, Picture};
 
+/// The width of most pictures.
 pub const WIDTH: f64 = 680.0;
 
-/// Maps values to places along one side of a picture.
+const LEFT_MARGIN: f64 = 60.0;
+const RIGHT_MARGIN: f64 = 24.0;
+const TOP_MARGIN: f64 = 34.0;
+const BOTTOM_MARGIN: f64 = 42.0;
+/// The ticks cut an axis into at most so many steps.
+const MAX_STEPS: f64 = 6.0;
+
+/// `[lowest, highest]`.
+pub type Extent = [f64; 2];
+
+pub fn extent(values: impl Iterator<Item = f64>) -> Extent {
+    let mut lowest = f64::MAX;
+    let mut highest = f64::MIN;
+    for value in values {
+        lowest = lowest.min(value);
+        highest = highest.max(value);
+    }
+    [lowest, highest]
+}
+
+/// Maps values to pixels along one side of a picture.
 #[derive(Clone, Copy)]
 pub struct Scale {
-    pub values: [f64; 2],
-    pub places: [f64; 2],
+    pub lowest: f64,
+    pub highest: f64,
+    /// The pixel of the lowest value.
+    pub start: f64,
+    /// The pixel of the highest value.
+    pub end: f64,
 }
 
 impl Scale {
-    pub fn new([low, high]: [f64; 2], places: [f64; 2]) -> Self {
+    /// If all the values are equal, the scale still spans 1, so that nothing is divided by zero.
+    fn new([lowest, highest]: Extent, start: f64, end: f64) -> Self {
         Self {
-            values: [low, if high > low { high } else { low + 1.0 }],
-            places,
+            lowest,
+            highest: if highest > lowest {
+                highest
+            } else {
+                lowest + 1.0
+            },
+            start,
+            end,
         }
     }
 
+    /// The pixel of a value.
     pub fn at(self, value: f64) -> f64 {
-        self.places[0]
-            + (value - self.values[0]) / (self.values[1] - self.values[0])
-                * (self.places[1] - self.places[0])
+        let fraction = (value - self.lowest) / (self.highest - self.lowest);
+        self.start + fraction * (self.end - self.start)
     }
 
-    /// Round whole numbers, about five of them.
-    fn ticks(self) -> impl Iterator<Item = f64> {
-        let rough = ((self.values[1] - self.values[0]) / 6.0).max(1.0);
-        let power = 10_f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0, 10.0]
-            .map(|factor| factor * power)
-            .into_iter()
-            .find(|&step| step >= rough)
-            .unwrap_or(rough);
-        ((self.values[0] / step).ceil() as i64..=(self.values[1] / step).floor() as i64)
-            .map(move |tick| tick as f64 * step)
+    /// Round whole numbers. From 3 to 47, they are 10, 20, 30 and 40.
+    fn ticks(self) -> Vec<f64> {
+        let least_step = (self.highest - self.lowest) / MAX_STEPS;
+        let step = round_step(least_step.max(1.0));
+        let first = (self.lowest / step).ceil() as i64;
+        let last = (self.highest / step).floor() as i64;
+        (first..=last).map(|tick| tick as f64 * step).collect()
     }
 }
 
-pub fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    values.fold([f64::MAX, f64::MIN], |[low, high], value| {
-        [low.min(value), high.max(value)]
-    })
+/// Rounds up to 1, 2 or 5 times a power of ten.
+fn round_step(least: f64) -> f64 {
+    let power_of_ten = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0, 10.0]
+        .into_iter()
+        .map(|factor| factor * power_of_ten)
+        .find(|&step| step >= least)
+        .unwrap_or(least)
 }
 
 impl Picture {
-    /// Draws the lower axis, with lines up to `top`.
-    pub(super) fn x_axis(&mut self, title: &str, values: [f64; 2], left: f64, top: f64) -> Scale {
-        let (scale, bottom) = (
-            Scale::new(values, [left, self.size[0] - 24.0]),
-            self.size[1] - 42.0,
-        );
+    /// Draws the lower axis from `left`, with grid lines up to `top`.
+    pub(super) fn x_axis(&mut self, title: &str, values: Extent, left: f64, top: f64) -> Scale {
+        let scale = Scale::new(values, left, self.width - RIGHT_MARGIN);
+        let bottom = self.height - BOTTOM_MARGIN;
         for tick in scale.ticks() {
-            self.add(
-                "grid",
-                Geometry::Line(vec![[scale.at(tick), top], [scale.at(tick), bottom]]),
-            );
-            self.text(
-                "faint middle",
-                [scale.at(tick), bottom + 12.0],
-                tick.to_string(),
-            );
+            let x = scale.at(tick);
+            self.add("grid", Geometry::Line(vec![[x, top], [x, bottom]]));
+            self.text("faint middle", [x, bottom + 12.0], tick.to_string());
         }
-        self.text(
-            "middle",
-            [f64::midpoint(left, self.size[0]), bottom + 31.0],
-            title,
-        );
+        let middle = left.midpoint(self.width);
+        self.text("middle", [middle, bottom + 31.0], title);
         scale
     }
 
-    /// Draws both axes. `is_falling` puts the least value at the top, as for a rank.
+    fn y_axis(&mut self, title: &str, scale: Scale, x: Scale) {
+        for tick in scale.ticks() {
+            let y = scale.at(tick);
+            self.add("grid", Geometry::Line(vec![[x.start, y], [x.end, y]]));
+            self.text("faint end", [x.start - 6.0, y], tick.to_string());
+        }
+        self.text("", [10.0, 15.0], title);
+    }
+
+    /// Draws both axes, and gives their scales as `[x, y]`. `is_falling` puts the lowest value at the top, as for a
+    /// rank.
     pub(super) fn axes(
         &mut self,
-        titles: [&str; 2],
-        values: [[f64; 2]; 2],
+        [x_title, y_title]: [&str; 2],
+        [x_values, y_values]: [Extent; 2],
         is_falling: bool,
     ) -> [Scale; 2] {
-        let (top, bottom) = (34.0, self.size[1] - 42.0);
-        let x = self.x_axis(titles[0], values[0], 60.0, top);
-        let y = Scale::new(
-            values[1],
-            if is_falling {
-                [top, bottom]
-            } else {
-                [bottom, top]
-            },
-        );
-        for tick in y.ticks() {
-            self.add(
-                "grid",
-                Geometry::Line(x.places.map(|place| [place, y.at(tick)]).into()),
-            );
-            self.text(
-                "faint end",
-                [x.places[0] - 6.0, y.at(tick)],
-                tick.to_string(),
-            );
-        }
-        self.text("", [10.0, 15.0], titles[1]);
+        let bottom = self.height - BOTTOM_MARGIN;
+        let x = self.x_axis(x_title, x_values, LEFT_MARGIN, TOP_MARGIN);
+        let y = if is_falling {
+            Scale::new(y_values, TOP_MARGIN, bottom)
+        } else {
+            Scale::new(y_values, bottom, TOP_MARGIN)
+        };
+        self.y_axis(y_title, y, x);
         [x, y]
     }
 }
 
-/// The boxes that points and labels have taken.
-pub struct Labeller(Vec<[Point; 2]>);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Labeller {
-    pub fn around(points: &[Point]) -> Self {
-        Self(
-            points
-                .iter()
-                .map(|&[x, y]| [[x - 4.0, y - 4.0], [x + 4.0, y + 4.0]])
-                .collect(),
-        )
+    #[test]
+    fn ticks_are_round_numbers_within_the_values() {
+        let scale = Scale::new([3.0, 47.0], 0.0, 100.0);
+        assert_eq!(scale.ticks(), [10.0, 20.0, 30.0, 40.0]);
     }
 
-    /// Writes a label beside a point, where there is room. One that `must` appear is written even without.
-    pub fn write<'a>(
-        &mut self,
-        picture: &'a mut Picture,
-        class: &str,
-        [x, y]: Point,
-        text: String,
-        must: bool,
-    ) -> Option<&'a mut Shape> {
-        let width = width(&text) * if must { 1.15 } else { 1.0 };
-        let corners = [
-            [x + 11.0, y],
-            [x - 11.0 - width, y],
-            [x - width / 2.0, y - 16.0],
-            [x - width / 2.0, y + 16.0],
-        ];
-        let boxes = corners.map(|[x, y]| [[x, y - 7.0], [x + width, y + 7.0]]);
-        let is_inside = |[low, high]: &[Point; 2]| {
-            (0..2).all(|axis| low[axis] >= 2.0 && high[axis] <= picture.size[axis] - 2.0)
-        };
-        let covered = |[low, high]: &[Point; 2]| -> f64 {
-            let overlap = |[from, to]: &[Point; 2], axis: usize| {
-                (high[axis].min(to[axis]) - low[axis].max(from[axis])).max(0.0)
-            };
-            self.0
-                .iter()
-                .map(|taken| overlap(taken, 0) * overlap(taken, 1))
-                .sum()
-        };
-        let best = boxes
-            .into_iter()
-            .filter(is_inside)
-            .min_by(|a, b| covered(a).total_cmp(&covered(b)));
-        let chosen = best.filter(|best| must || covered(best) == 0.0)?;
-        self.0.push(chosen);
-        Some(picture.text(
-            &format!("{class} middle"),
-            [chosen[0][0] + width / 2.0, chosen[0][1] + 7.0],
-            text,
-        ))
+    #[test]
+    fn a_scale_of_one_value_puts_it_at_the_start() {
+        let scale = Scale::new([5.0, 5.0], 60.0, 600.0);
+        assert_eq!(scale.at(5.0), 60.0);
     }
 }

@@ -1,38 +1,21 @@
-//! The JSON forms that several routes share. Those of a hill and its verdicts are in `corehill_report::json`.
+//! Why a request was refused, and the assembler's errors and warnings.
 
 use corehill_core::redcode;
-use corehill_report::json;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::service;
-
 #[derive(Serialize, ToSchema)]
-#[schema(value_type = String, format = DateTime)]
-pub struct Time(jiff::Timestamp);
-
-impl From<service::Time> for Time {
-    fn from(time: service::Time) -> Self {
-        Self(time.timestamp())
-    }
+pub struct Refusal {
+    error: String,
+    /// What is wrong with the source, if that is why the request was refused.
+    diagnostics: Diagnostics,
 }
 
-/// A challenger's results against this warrior; or in a melee, this warrior's own.
-#[derive(Serialize, ToSchema)]
-#[schema(as = Outcome)]
-pub struct OpponentResult {
-    warrior: json::Warrior,
-    #[serde(flatten)]
-    record: json::Record,
-    score: u64,
-}
-
-impl From<&service::OpponentResult> for OpponentResult {
-    fn from(result: &service::OpponentResult) -> Self {
+impl Refusal {
+    pub fn new(message: &str, diagnostics: Option<&redcode::Diagnostics>) -> Self {
         Self {
-            warrior: (&result.warrior).into(),
-            record: result.record.into(),
-            score: result.score,
+            error: message.to_owned(),
+            diagnostics: diagnostics.map(Diagnostics::from).unwrap_or_default(),
         }
     }
 }
@@ -59,7 +42,7 @@ struct Diagnostic {
     column: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<usize>,
-    /// If the place is in the body of an EQU: the use of it that went wrong.
+    /// Where the EQU was used, if the fault is in the body of an EQU.
     used_at: Option<Place>,
 }
 
@@ -87,7 +70,7 @@ enum Severity {
     Warning,
 }
 
-/// Characters of the source. Lines and columns count from 1.
+/// A run of characters in the source. Lines and columns count from 1.
 #[derive(Serialize, ToSchema)]
 struct Place {
     line: usize,

@@ -1,10 +1,10 @@
 //! The fields of the form for a warrior. A field that is not understood is never guessed at.
 
+use axum::body::Bytes;
 use axum::extract::Multipart;
 use axum::extract::multipart::MultipartError;
-use uuid::Uuid;
-
 use corehill_core::redcode::{Password, Source};
+use uuid::Uuid;
 
 /// Which of the form's buttons was pressed.
 #[derive(Clone, Copy, Default, PartialEq, strum::EnumString)]
@@ -18,6 +18,7 @@ pub enum Intent {
 
 #[derive(Default)]
 pub struct Form {
+    /// Is new on each page, so that a form that is sent twice enters its warrior once.
     pub id: Option<Uuid>,
     /// The name that the page said the player was signed in as. Empty if it said that they were not.
     pub signed_in_as: Option<String>,
@@ -28,35 +29,36 @@ pub struct Form {
     pub is_test: bool,
     pub author: String,
     pub password: Option<Password>,
-    /// Why a field could not be read. The others still are, so that the text is not lost.
+    /// Why a field could not be read. The other fields are still read, so that the player's text is not lost.
     pub fault: Option<String>,
 }
 
 impl Form {
     pub async fn read(mut fields: Multipart) -> Result<Self, MultipartError> {
         let mut form = Self::default();
-        let mut file = None;
+        let mut file = Bytes::new();
         while let Some(field) = fields.next_field().await? {
             let name = field.name().unwrap_or_default().to_owned();
             match name.as_str() {
                 "source" => form.source = Source::from_bytes(&field.bytes().await?),
-                "file" => file = Some(field.bytes().await?).filter(|bytes| !bytes.is_empty()),
+                "file" => file = field.bytes().await?,
                 _ => {
-                    if let Err(wanted) = form.set(&name, field.text().await?) {
-                        form.fault = Some(format!(
-                            "Nothing was done: the field `{name:.40}` {wanted}."
-                        ));
+                    let value = field.text().await?;
+                    if let Err(problem) = form.set(&name, value) {
+                        let fault = format!("Nothing was done: the field `{name:.40}` {problem}.");
+                        form.fault = Some(fault);
                     }
                 }
             }
         }
-        // The text box may still hold the file that was refused before this one.
-        if let Some(bytes) = file {
-            form.source = Source::from_bytes(&bytes);
+        // A file wins over the text box, which may still hold the text of a file that was refused before.
+        if !file.is_empty() {
+            form.source = Source::from_bytes(&file);
         }
         Ok(form)
     }
 
+    /// An error says what is wrong with the field, such as "is unknown".
     fn set(&mut self, name: &str, value: String) -> Result<(), &'static str> {
         match name {
             "form_id" => self.id = Some(value.parse().map_err(|_| "must be a UUID")?),
