@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::prose::{Names, has_keyword, words};
-use corehill_core::redcode::{Directives, Keyword, Line, PasswordLine, Pseudo, Section, Source};
+use super::signature::Signature;
+use corehill_core::redcode::{Directives, Keyword, Line, Pseudo, Section, Source};
 
 fn is(word: &str, pseudo: Pseudo) -> bool {
     Keyword::of(word) == Some(Keyword::Pseudo(pseudo))
@@ -44,7 +45,7 @@ fn starts_history(lines: &[&str]) -> bool {
 }
 
 /// Only what the writer wrote this time.
-pub fn own_text(typed: &Source) -> Source {
+pub fn own_text(typed: &Source) -> (Source, Signature) {
     let mut lines: Vec<Line> = typed
         .lines()
         .filter(|line| !line.text.starts_with('>'))
@@ -56,16 +57,9 @@ pub fn own_text(typed: &Source) -> Source {
     // A `-- ` in a comment block, or above a warrior, starts no signature.
     let is_needed = |line: &Line| is(line.text.trim(), Pseudo::Rof) || line.is_marker();
     let from = lines.iter().rposition(is_needed).unwrap_or(0);
-    if let Some(signature) = (from..lines.len()).find(|&at| lines[at].text.trim_end() == "--") {
-        // Without its password a warrior would enter as nobody's.
-        let below = lines.split_off(signature);
-        lines.extend(
-            below
-                .into_iter()
-                .filter(|line| matches!(line.secret(), Some(PasswordLine::Password(_)))),
-        );
-    }
-    Source::of_lines(lines)
+    let start = (from..lines.len()).find(|&at| lines[at].text.trim_end() == "--");
+    let signature = lines.split_off(start.unwrap_or(lines.len()));
+    (Source::of_lines(lines), Signature::read(&signature))
 }
 
 /// A line that may speak to the hill, even in the midst of prose.

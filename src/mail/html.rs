@@ -2,21 +2,29 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
+use super::signature::matters_in_signature;
+use corehill_core::redcode::Source;
+
 const BLOCKS: [&[u8]; 9] = [
     b"div", b"p", b"pre", b"tr", b"li", b"h1", b"h2", b"h3", b"hr",
 ];
 const UNSEEN: [&[u8]; 3] = [b"style", b"script", b"title"];
 
-/// Where Gmail, Outlook, Apple Mail and Thunderbird start a signature or the mail being answered.
-fn ends_own_text(tag: &StartTag<()>) -> bool {
-    const MARKS: [&str; 6] = [
-        "gmail_quote",
-        "gmail_signature",
-        "divRplyFwdMsg",
-        "appendonsend",
-        "moz-signature",
-        "moz-cite-prefix",
-    ];
+/// The classes and ids with which Gmail, Outlook and Thunderbird start the mail being answered.
+const QUOTE_MARKS: [&str; 4] = [
+    "gmail_quote",
+    "divRplyFwdMsg",
+    "appendonsend",
+    "moz-cite-prefix",
+];
+const SIGNATURE_MARKS: [&str; 3] = ["gmail_signature", "moz-signature", "Signature"];
+
+fn starts_quote(tag: &StartTag<()>) -> bool {
+    let kind = tag.attributes.get(b"type".as_slice());
+    has_mark(tag, &QUOTE_MARKS) || kind.is_some_and(|kind| kind.as_slice() == b"cite")
+}
+
+fn has_mark(tag: &StartTag<()>, marks: &[&str]) -> bool {
     let value = |name: &str| {
         tag.attributes
             .get(name.as_bytes())
@@ -26,9 +34,9 @@ fn ends_own_text(tag: &StartTag<()>) -> bool {
     let is_marked = |name| {
         value(name)
             .split_whitespace()
-            .any(|word| MARKS.contains(&word))
+            .any(|word| marks.contains(&word))
     };
-    is_marked("class") || is_marked("id") || value("id") == "Signature" || value("type") == "cite"
+    is_marked("class") || is_marked("id")
 }
 
 fn keeps_line_ends(tag: &StartTag<()>) -> bool {
@@ -45,12 +53,16 @@ pub fn to_text(html: &str) -> String {
     let mut text = String::new();
     let mut is_unseen = false;
     let mut has_comment = false;
+    let mut signature_start = None;
     // The element that keeps line ends, and how many of its name are open.
     let mut verbatim: Option<(Vec<u8>, usize)> = None;
     for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
         let name = match token {
-            Token::StartTag(tag) if ends_own_text(&tag) && has_comment => break,
+            Token::StartTag(tag) if starts_quote(&tag) && has_comment => break,
             Token::StartTag(tag) => {
+                if has_comment && has_mark(&tag, &SIGNATURE_MARKS) {
+                    signature_start.get_or_insert(text.len());
+                }
                 is_unseen = UNSEEN.contains(&tag.name.as_slice());
                 match &mut verbatim {
                     Some((name, open)) => *open += usize::from(tag.name == *name),
@@ -82,6 +94,12 @@ pub fn to_text(html: &str) -> String {
         if BLOCKS.contains(&name.as_slice()) && !is_at_line_start(&text) {
             text.push('\n');
         }
+    }
+    let signature = Source::new(&text.split_off(signature_start.unwrap_or(text.len())));
+    let signature = Source::of_lines(signature.lines().filter(matters_in_signature));
+    if !signature.text().is_empty() {
+        text += "\n--\n";
+        text += signature.text();
     }
     text
 }

@@ -8,6 +8,7 @@ use super::body::typed;
 use super::doubt::doubtful_line;
 use super::extract::{has_code, has_instruction, own_text, segments};
 use super::limits::{MAX_LINES, count_lines, safe_to_parse};
+use super::signature::Signature;
 use crate::service::{Envelope, Thread};
 use corehill_core::redcode::{Directives, Source};
 
@@ -45,6 +46,8 @@ pub struct Message {
     pub has_redcode: bool,
     /// The names of the files that may be meant as warriors, and are not read as any.
     pub unread_files: Vec<String>,
+    /// Its signature has a command that does not count there.
+    pub has_ignored_command: bool,
     pub flaw: Option<Flaw>,
 }
 
@@ -106,15 +109,15 @@ impl Message {
         let texts = attachments.warriors.iter().chain([&typed.text]);
         let decoded_lines: usize = texts.map(|text| count_lines(text.text().as_bytes())).sum();
         let is_too_long = safe.is_none() || decoded_lines > MAX_LINES;
-        let own = if is_too_long {
-            Source::new("")
+        let (own, signature) = if is_too_long {
+            Default::default()
         } else {
             own_text(&typed.text)
         };
         let items = if is_too_long {
             Vec::new()
         } else {
-            items(&own, &attachments, &subject)
+            items(&own, &signature, &attachments, &subject)
         };
         let flaw = if is_too_long {
             Some(Flaw::TooLong)
@@ -150,6 +153,7 @@ impl Message {
             items,
             has_redcode: has_redcode(&message) || has_instruction(&own),
             unread_files: attachments.unread,
+            has_ignored_command: signature.has_ignored_command,
             flaw,
         })
     }
@@ -223,7 +227,12 @@ fn references(message: &mail_parser::Message) -> Vec<String> {
     ids[ids.len().saturating_sub(MAX_REFERENCES)..].to_vec()
 }
 
-fn items(own: &Source, attachments: &Attachments, subject: &str) -> Vec<Item> {
+fn items(
+    own: &Source,
+    signature: &Signature,
+    attachments: &Attachments,
+    subject: &str,
+) -> Vec<Item> {
     let files: Vec<Source> = attachments
         .warriors
         .iter()
@@ -263,6 +272,13 @@ fn items(own: &Source, attachments: &Attachments, subject: &str) -> Vec<Item> {
         is_typed: true,
     });
     let mut items: Vec<Item> = help.into_iter().chain(typed).collect();
+    if !signature.commands.text().is_empty() {
+        items.push(Item {
+            source: signature.commands.clone(),
+            is_warrior: false,
+            is_typed: true,
+        });
+    }
     items.extend(files.into_iter().map(|source| Item {
         source,
         is_warrior: true,

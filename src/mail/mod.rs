@@ -16,6 +16,7 @@ mod orders;
 mod prose;
 mod report;
 mod routes;
+mod signature;
 mod transport;
 mod wrapping;
 

@@ -18,6 +18,10 @@ Nothing was done. Quoted and forwarded text is not read, so paste the warrior
 into the message itself, or attach it as plain text. Start it with a ;redcode
 line.";
 
+const IGNORED_IN_SIGNATURE: &str = "\
+A command in your signature was not obeyed. Only passwords and ;test count
+below the -- line.";
+
 /// An item of a message, and what is asked for it.
 struct Order {
     item: Item,
@@ -58,6 +62,7 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         items,
         has_redcode,
         unread_files,
+        has_ignored_command,
         flaw,
     } = message;
     let Some(mut delivery) = service.mail.inbox.begin_delivery(envelope).await? else {
@@ -101,6 +106,9 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
     }
     if !unread_files.is_empty() {
         answer.push(not_read(&unread_files));
+    }
+    if has_ignored_command {
+        answer.push(IGNORED_IN_SIGNATURE.to_owned());
     }
     // Redcode that asks for nothing is someone trying. A message with no sign of that is not answered.
     if orders.iter().any(|order| order.own.wants_help) {

@@ -24,6 +24,7 @@ mod mail;
 mod mail_attempts;
 mod mail_forms;
 mod mail_routes;
+mod mail_slips;
 mod mail_transports;
 mod melee_commands;
 mod offline_commands;

@@ -1,0 +1,94 @@
+//! No slip in a mail costs a player a secret, a warrior or its ownership.
+
+use itertools::Itertools;
+
+use crate::app::App;
+use crate::mail::{CONFIG, message};
+use crate::mail_forms::parts;
+
+const BY_ANN: &str = ";author Ann\n;password hunter2\n";
+
+/// `lines` are its other directives.
+fn warrior(name: &str, lines: &str) -> String {
+    format!(";redcode-nano\n;name {name}\n{lines};assert 1\nmov 0, 1\nend\n")
+}
+
+fn roomy_config() -> String {
+    CONFIG.replace("slots = 2", "slots = 9")
+}
+
+async fn empty_hill() -> App {
+    App::new(&roomy_config()).await
+}
+
+/// Its only member is Ann's warrior Old.
+async fn hill_with_old() -> App {
+    let app = empty_hill().await;
+    app.enter("nano", &warrior("Old", BY_ANN)).await;
+    app
+}
+
+/// Gives the text of all the replies.
+async fn send_as(app: &App, kind: &str, body: &str) -> String {
+    let raw = message("ann@example.org", &format!("Content-Type: {kind}\n"), body);
+    app.mail(raw).await.says(200, "stored");
+    app.sent().await.iter().map(|sent| &sent.text).join("\n")
+}
+
+/// Each file is a name and a text. Gives the text of all the replies.
+async fn send(app: &App, typed: &str, files: &[(&str, &str)]) -> String {
+    let kinds: Vec<String> = files
+        .iter()
+        .map(|(name, _)| format!("application/octet-stream; name={name}"))
+        .collect();
+    let mut all = vec![("text/plain", typed)];
+    for (kind, (_, text)) in kinds.iter().zip(files) {
+        all.push((kind, text));
+    }
+    send_as(app, "multipart/mixed; boundary=edge", &parts(&all)).await
+}
+
+#[track_caller]
+fn assert_says(replies: &str, wanted: &str) {
+    assert!(replies.contains(wanted), "wanted {wanted:?} in {replies}");
+}
+
+async fn members(app: &App) -> String {
+    app.names("nano").await.iter().sorted().join(", ")
+}
+
+#[tokio::test]
+async fn a_misspelt_password_in_a_signature_keeps_the_warrior_out() {
+    let app = empty_hill().await;
+    let typed = warrior("New", ";author Jo\n") + "-- \n;passwd hunter2";
+    assert_says(&send(&app, &typed, &[]).await, "Write `;password`");
+    assert_eq!(members(&app).await, "");
+}
+
+#[tokio::test]
+async fn a_test_in_a_signature_counts() {
+    let plain = warrior("New", &format!("{BY_ANN};kill Old\n"));
+    let html = plain.replace('\n', "<br>");
+    for (kind, body) in [
+        ("text/plain", format!("{plain}--\n;test")),
+        (
+            "text/html",
+            format!("{html}<div class=gmail_signature>;test</div>"),
+        ),
+    ] {
+        let app = hill_with_old().await;
+        assert_says(&send_as(&app, kind, &body).await, "It was not entered");
+        assert_eq!(members(&app).await, "Old");
+    }
+}
+
+#[tokio::test]
+async fn a_kill_in_a_signature_is_answered_and_not_obeyed() {
+    let app = hill_with_old().await;
+    let typed = format!(";redcode-nano\n{BY_ANN}-- \n;kill Old");
+    assert_says(
+        &send(&app, &typed, &[]).await,
+        "in your signature was not obeyed",
+    );
+    assert_eq!(members(&app).await, "Old");
+}
