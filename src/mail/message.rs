@@ -8,7 +8,7 @@ use super::body::typed;
 use super::doubt::doubtful_line;
 use super::extract::{has_code, has_instruction, own_text, segments};
 use super::limits::{MAX_LINES, count_lines, safe_to_parse};
-use super::signature::Signature;
+use super::signature::{Signature, is_test};
 use crate::service::{Envelope, Thread};
 use corehill_core::redcode::{Directives, Source};
 
@@ -48,6 +48,8 @@ pub struct Message {
     pub unread_files: Vec<String>,
     /// Its signature has a command that does not count there.
     pub has_ignored_command: bool,
+    /// `;test` is typed somewhere in it, so it must change nothing.
+    pub has_typed_test: bool,
     pub flaw: Option<Flaw>,
 }
 
@@ -154,6 +156,10 @@ impl Message {
             has_redcode: has_redcode(&message) || has_instruction(&own),
             unread_files: attachments.unread,
             has_ignored_command: signature.has_ignored_command,
+            has_typed_test: own
+                .lines()
+                .chain(signature.commands.lines())
+                .any(|line| is_test(&line)),
             flaw,
         })
     }

@@ -63,6 +63,7 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         has_redcode,
         unread_files,
         has_ignored_command,
+        has_typed_test,
         flaw,
     } = message;
     let Some(mut delivery) = service.mail.inbox.begin_delivery(envelope).await? else {
@@ -82,7 +83,14 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         );
         return delivery.commit(|_| Some(refusal)).await;
     }
-    let orders = orders_of(service, items, !unread_files.is_empty());
+    let mut orders = orders_of(service, items, !unread_files.is_empty());
+    let has_typed_test_fight = orders
+        .iter()
+        .any(|order| order.item.is_typed && order.own.is_test);
+    for order in &mut orders {
+        order.beside.assemble_only |= has_typed_test;
+        order.beside.is_test |= has_typed_test_fight && !order.item.is_typed;
+    }
     if let Some((author, password)) = orders
         .iter()
         .map(Order::directives)

@@ -92,3 +92,27 @@ async fn a_kill_in_a_signature_is_answered_and_not_obeyed() {
     );
     assert_eq!(members(&app).await, "Old");
 }
+
+#[tokio::test]
+async fn a_test_below_two_warriors_covers_both() {
+    let app = hill_with_old().await;
+    let first = warrior("First", &format!("{BY_ANN};kill Old\n"));
+    let second = warrior("Second", BY_ANN);
+    let replies = send(&app, &format!("{first}\n{second}\n;test"), &[]).await;
+    assert_says(&replies, "First assembles");
+    assert_says(&replies, "Second assembles");
+    assert_eq!(members(&app).await, "Old");
+}
+
+#[tokio::test]
+async fn a_test_of_a_pasted_copy_covers_the_attached_copy() {
+    let new = warrior("New", &format!("{BY_ANN};kill Old\n"));
+    for (typed, wanted) in [
+        (format!("{new};test"), "It was not entered"),
+        (new.replace("nano", "nano test"), "Only a test"),
+    ] {
+        let app = hill_with_old().await;
+        assert_says(&send(&app, &typed, &[("new.red", &new)]).await, wanted);
+        assert_eq!(members(&app).await, "Old");
+    }
+}
