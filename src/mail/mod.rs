@@ -13,6 +13,7 @@ mod limits;
 mod mail_sender;
 mod message;
 mod orders;
+mod passwords;
 mod prose;
 mod report;
 mod routes;

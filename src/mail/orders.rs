@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::limits::{MAX_LINES, MAX_PARTS};
 use super::message::{Flaw, Item, Message};
+use super::passwords::{PasswordFault, Passwords};
 use super::report;
 use super::wrapping::broken_line;
 use crate::service::{Delivery, Error, Result, Service, Submission, Viewer};
@@ -28,6 +29,7 @@ struct Order {
     own: Directives,
     /// What commands on their own, elsewhere in the message, say for it.
     beside: Directives,
+    password_fault: Option<PasswordFault>,
 }
 
 impl Order {
@@ -141,6 +143,7 @@ fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec
     let order = |item: Item| Order {
         own: Directives::read(&item.source),
         beside: Directives::default(),
+        password_fault: None,
         item,
     };
     let mut orders: Vec<Order> = items.into_iter().map(order).collect();
@@ -167,7 +170,8 @@ fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec
         )
     };
     for command in commands {
-        let directives = orders[command].directives();
+        let mut directives = orders[command].directives();
+        directives.password = None;
         for &warrior in &warriors {
             orders[warrior].beside.inherit(&directives);
         }
@@ -187,6 +191,17 @@ fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec
         {
             orders[command].own.kills.clear();
             orders[first].beside.kills.extend(directives.kills);
+        }
+    }
+    let mut passwords = Passwords::default();
+    for order in &orders {
+        passwords.add(&order.item, &order.directives());
+    }
+    for order in &mut orders {
+        let directives = order.directives();
+        order.password_fault = passwords.fault_of(&order.item, &directives);
+        if directives.password.is_none() {
+            order.beside.password = passwords.find(&directives).cloned();
         }
     }
     orders
@@ -243,6 +258,14 @@ fn not_read(files: &[String]) -> String {
     )
 }
 
+fn password_fault(fault: PasswordFault) -> String {
+    match fault {
+        PasswordFault::Misspelt => misspelt_password(),
+        PasswordFault::ForAnotherAuthor => "The message has a password, but none for this warrior's author, so the warrior would be nobody's. Give it ;author and ;password lines, or send it by itself.".to_owned(),
+        PasswordFault::ForUnknownAuthor => "The message names several authors, and has a password with no ;author line. Put each password below its author's line.".to_owned(),
+    }
+}
+
 fn misspelt_password() -> String {
     format!(
         "A line seems to hold a password, and is not read as one. {PASSWORD_SPELLING} `;newpasswd` changes it."
@@ -284,8 +307,8 @@ async fn warrior(
     order: &Order,
     directives: &Directives,
 ) -> Result<Option<String>> {
-    let outcome = if order.beside.has_misspelt_password && directives.password.is_none() {
-        Err(Error::Invalid(misspelt_password()))
+    let outcome = if let Some(fault) = order.password_fault {
+        Err(Error::Invalid(password_fault(fault)))
     } else if directives.assemble_only {
         check(service, delivery, order).await
     } else {

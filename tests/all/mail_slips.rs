@@ -116,3 +116,74 @@ async fn a_test_of_a_pasted_copy_covers_the_attached_copy() {
         assert_eq!(members(&app).await, "Old");
     }
 }
+
+/// The names of the warriors that an author owns.
+async fn owned_by(app: &App, author: &str) -> String {
+    let page = app.get(&format!("/api/authors/{author}")).await.json();
+    let warriors = page["warriors"].as_array().unwrap();
+    let names = warriors
+        .iter()
+        .map(|warrior| warrior["name"].as_str().unwrap());
+    names.sorted().join(", ")
+}
+
+#[tokio::test]
+async fn a_password_below_two_warriors_covers_both() {
+    let app = empty_hill().await;
+    let first = warrior("First", ";author Bea\n");
+    let second = warrior("Second", ";author Bea\n");
+    send(&app, &format!("{first}\n{second}\n;password hunter2"), &[]).await;
+    assert_eq!(owned_by(&app, "Bea").await, "First, Second");
+}
+
+#[tokio::test]
+async fn a_password_in_one_file_covers_its_authors_other_files() {
+    let app = empty_hill().await;
+    let first = warrior("First", ";author ann\n");
+    let second = warrior("Second", BY_ANN);
+    send(&app, "Hi", &[("a.red", &first), ("b.red", &second)]).await;
+    assert_eq!(owned_by(&app, "ann").await, "First, Second");
+}
+
+#[tokio::test]
+async fn a_misspelt_password_in_one_file_keeps_the_other_files_out() {
+    let app = empty_hill().await;
+    let first = warrior("First", ";author Bea\n");
+    let second = warrior("Second", ";author Bea\n;passwd hunter2\n");
+    let replies = send(&app, "Hi", &[("a.red", &first), ("b.red", &second)]).await;
+    assert_says(
+        &replies,
+        "First was not entered. A line seems to hold a password",
+    );
+    assert_eq!(members(&app).await, "");
+}
+
+#[tokio::test]
+async fn a_typed_password_claims_only_the_typed_author() {
+    let friends = warrior("Friend", ";author Zed\n");
+    for typed in [BY_ANN.to_owned(), format!("Hi\n-- \n{BY_ANN}")] {
+        let app = empty_hill().await;
+        let replies = send(&app, &typed, &[("friend.red", &friends)]).await;
+        assert_says(&replies, "none for this warrior's author");
+        assert_eq!(members(&app).await, "");
+        app.get("/api/authors/Zed").await.says(404, "");
+    }
+}
+
+#[tokio::test]
+async fn a_password_with_no_author_covers_the_only_author() {
+    let app = empty_hill().await;
+    let new = warrior("New", ";author Gil\n");
+    send(&app, ";password hunter2", &[("new.red", &new)]).await;
+    assert_eq!(owned_by(&app, "Gil").await, "New");
+}
+
+#[tokio::test]
+async fn a_password_with_no_author_claims_none_of_several() {
+    let app = empty_hill().await;
+    let lus = warrior("First", ";author Lu\n");
+    let mos = warrior("Second", ";author Mo\n");
+    let typed = format!(";password hunter2\n{lus}\n;password hunter3\n{mos}");
+    assert_says(&send(&app, &typed, &[]).await, "names several authors");
+    assert_eq!(members(&app).await, "");
+}
