@@ -23,6 +23,8 @@ pub struct Attachments {
     pub warriors: Vec<Source>,
     /// The names of the files that may be meant as warriors, and are not read as any.
     pub unread: Vec<String>,
+    /// Some file gave no warrior, though one could be in it, as in a PDF or a forwarded message.
+    pub has_other_document: bool,
     unpacked_files: usize,
     unpacked_bytes: usize,
 }
@@ -35,8 +37,15 @@ impl Attachments {
             let is_forwarded = part
                 .content_type()
                 .is_some_and(|kind| kind.ctype() == "message");
-            if !is_forwarded && (part.attachment_name().is_some() || listed.contains(&id)) {
+            if !is_forwarded && part.attachment_name().is_none() && !listed.contains(&id) {
+                continue;
+            }
+            let warriors_before = attachments.warriors.len();
+            if !is_forwarded {
                 attachments.add_part(message, part);
+            }
+            if attachments.warriors.len() == warriors_before && !is_decoration(part) {
+                attachments.has_other_document = true;
             }
         }
         attachments
@@ -109,6 +118,17 @@ impl Attachments {
         files.sort_by(|a, b| a.0.cmp(&b.0));
         Some(files)
     }
+}
+
+/// Whether it is what a mail program adds by itself: a picture, a digital signature, a key or a visiting card.
+fn is_decoration(part: &MessagePart) -> bool {
+    part.content_type().is_some_and(|kind| {
+        let subtype = kind.subtype().unwrap_or_default();
+        kind.ctype() == "image"
+            || ["signature", "keys", "vcard"]
+                .iter()
+                .any(|ending| subtype.ends_with(ending))
+    })
 }
 
 fn is_packed(name: &str) -> bool {

@@ -46,6 +46,19 @@ pub fn typed(message: &Message) -> Typed {
     }
 }
 
+/// Each part of the body, with all that is quoted or forwarded in it.
+pub fn whole_texts(message: &Message) -> Vec<Source> {
+    let ids = message.text_body.iter().chain(&message.html_body);
+    let parts = ids.filter_map(|&id| message.part(id));
+    parts
+        .filter(|part| part.attachment_name().is_none())
+        .map(|part| match &part.body {
+            PartType::Html(html) => Source::new(&html::to_text(html, html::Extent::Whole)),
+            _ => Source::new(&text_of(message, part)),
+        })
+        .collect()
+}
+
 fn has_same_lines(one: &Source, other: &Source) -> bool {
     let squashed = |text: &Source| -> Vec<String> {
         text.lines()
@@ -96,7 +109,7 @@ pub fn text_of(message: &Message, part: &MessagePart) -> String {
                 text
             }
         }
-        PartType::Html(text) => html::to_text(text),
+        PartType::Html(text) => html::to_text(text, html::Extent::OwnText),
         _ => String::new(),
     }
 }

@@ -47,7 +47,14 @@ fn keeps_line_ends(tag: &StartTag<()>) -> bool {
     tag.name == b"pre" || style.is_some_and(|style| style.contains("white-space:pre"))
 }
 
-pub fn to_text(html: &str) -> String {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// Up to the mail being answered.
+    OwnText,
+    Whole,
+}
+
+pub fn to_text(html: &str, extent: Extent) -> String {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     let mut text = String::new();
@@ -81,7 +88,7 @@ pub fn to_text(html: &str) -> String {
                 tag.name
             }
             Token::String(words) if !is_unseen => {
-                has_comment |= words.contains(&b';');
+                has_comment |= extent == Extent::OwnText && words.contains(&b';');
                 append(
                     &mut text,
                     &String::from_utf8_lossy(&words),

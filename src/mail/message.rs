@@ -4,11 +4,12 @@ use mail_parser::{MessageParser, MimeHeaders};
 use sha2::{Digest, Sha256};
 
 use super::attachments::Attachments;
-use super::body::typed;
+use super::body::{typed, whole_texts};
 use super::doubt::doubtful_line;
 use super::extract::{has_code, has_instruction, own_text, segments};
 use super::limits::{MAX_LINES, count_lines, safe_to_parse};
 use super::signature::{Signature, is_test};
+use super::unread::{Unread, has_unread_code};
 use crate::service::{Envelope, Thread};
 use corehill_core::redcode::{Directives, Source};
 
@@ -50,6 +51,7 @@ pub struct Message {
     pub has_ignored_command: bool,
     /// `;test` is typed somewhere in it, so it must change nothing.
     pub has_typed_test: bool,
+    pub unread: Option<Unread>,
     pub flaw: Option<Flaw>,
 }
 
@@ -128,6 +130,18 @@ impl Message {
         } else {
             None
         };
+        let warriors: Vec<&Source> = items
+            .iter()
+            .filter(|item| item.is_warrior)
+            .map(|item| &item.source)
+            .collect();
+        let unread = if attachments.has_other_document || !attachments.unread.is_empty() {
+            Some(Unread::File)
+        } else if !is_too_long && has_unread_code(&whole_texts(&message), &warriors) {
+            Some(Unread::Code)
+        } else {
+            None
+        };
         // Passwords are left out, or the digest would be a quick way to guess at them.
         let sources = items.iter().map(|item| item.source.without_passwords());
         let mut digest = Sha256::new();
@@ -160,6 +174,7 @@ impl Message {
                 .lines()
                 .chain(signature.commands.lines())
                 .any(|line| is_test(&line)),
+            unread,
             flaw,
         })
     }

@@ -19,6 +19,7 @@ mod report;
 mod routes;
 mod signature;
 mod transport;
+mod unread;
 mod wrapping;
 
 pub use mail_sender::MailSender;

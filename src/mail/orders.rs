@@ -23,6 +23,10 @@ const IGNORED_IN_SIGNATURE: &str = "\
 A command in your signature was not obeyed. Only passwords and ;test count
 below the -- line.";
 
+const SHOW_WITHHELD: &str = "\
+The source stays secret, since the typed ;show source may be meant for another
+warrior. To publish a source, put that line below the warrior's ;name line.\n\n";
+
 /// An item of a message, and what is asked for it.
 struct Order {
     item: Item,
@@ -30,6 +34,7 @@ struct Order {
     /// What commands on their own, elsewhere in the message, say for it.
     beside: Directives,
     password_fault: Option<PasswordFault>,
+    is_show_withheld: bool,
 }
 
 impl Order {
@@ -66,6 +71,7 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         unread_files,
         has_ignored_command,
         has_typed_test,
+        unread,
         flaw,
     } = message;
     let Some(mut delivery) = service.mail.inbox.begin_delivery(envelope).await? else {
@@ -85,7 +91,7 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
         );
         return delivery.commit(|_| Some(refusal)).await;
     }
-    let mut orders = orders_of(service, items, !unread_files.is_empty());
+    let mut orders = orders_of(service, items, unread.is_some());
     let has_typed_test_fight = orders
         .iter()
         .any(|order| order.item.is_typed && order.own.is_test);
@@ -139,11 +145,12 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
 }
 
 /// Commands on their own speak for the warriors beside them. What cannot be taken back goes to one at most.
-fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec<Order> {
+fn orders_of(service: &Service, items: Vec<Item>, has_unread: bool) -> Vec<Order> {
     let order = |item: Item| Order {
         own: Directives::read(&item.source),
         beside: Directives::default(),
         password_fault: None,
+        is_show_withheld: false,
         item,
     };
     let mut orders: Vec<Order> = items.into_iter().map(order).collect();
@@ -176,10 +183,14 @@ fn orders_of(service: &Service, items: Vec<Item>, has_unread_files: bool) -> Vec
             orders[warrior].beside.inherit(&directives);
         }
         if let [only] = warriors[..]
-            && !has_unread_files
+            && !has_unread
         {
             let beside = &mut orders[only].beside;
             beside.show_source = beside.show_source.or(directives.show_source);
+        } else if directives.show_source == Some(true) {
+            for &warrior in &warriors {
+                orders[warrior].is_show_withheld = orders[warrior].own.show_source.is_none();
+            }
         }
         let is_on_its_hill = |Order { own, beside, .. }: &Order| {
             directives.key.is_none()
@@ -312,7 +323,14 @@ async fn warrior(
     } else if directives.assemble_only {
         check(service, delivery, order).await
     } else {
-        let remark = |warnings: &Diagnostics| remarks(&order.item, warnings);
+        let remark = |warnings: &Diagnostics| {
+            let note = if order.is_show_withheld {
+                SHOW_WITHHELD
+            } else {
+                ""
+            };
+            note.to_owned() + &remarks(&order.item, warnings)
+        };
         delivery
             .enter(order.submission(), directives.notice_level, remark)
             .await

@@ -187,3 +187,30 @@ async fn a_password_with_no_author_claims_none_of_several() {
     assert_says(&send(&app, &typed, &[]).await, "names several authors");
     assert_eq!(members(&app).await, "");
 }
+
+async fn count_public(app: &App) -> usize {
+    let listed = app.get("/api/authors/Ann").await.text;
+    listed.matches(r#""is_public":true"#).count()
+}
+
+#[tokio::test]
+async fn a_typed_show_publishes_neither_warrior_of_one_file() {
+    let app = empty_hill().await;
+    let file = warrior("Secret", BY_ANN) + ";name Open\njmp 0\nend\n";
+    let replies = send(&app, ";show source", &[("two.red", &file)]).await;
+    assert_says(&replies, "The source stays secret");
+    assert_eq!(members(&app).await, "Secret");
+    assert_eq!(count_public(&app).await, 0);
+}
+
+#[tokio::test]
+async fn a_typed_show_publishes_the_only_warrior() {
+    let app = empty_hill().await;
+    send(
+        &app,
+        ";show source",
+        &[("one.red", &warrior("Open", BY_ANN))],
+    )
+    .await;
+    assert_eq!(count_public(&app).await, 1);
+}
