@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::limits::{MAX_LINES, MAX_PARTS};
 use super::message::{Flaw, Item, Message};
-use super::passwords::{PasswordFault, Passwords};
+use super::passwords::{PasswordFault, Passwords, author_of, is_one_name};
 use super::report;
+use super::unread::Unread;
 use super::wrapping::broken_line;
 use crate::service::{Delivery, Error, Result, Service, Submission, Viewer};
 use corehill_core::hill::WarriorRef;
@@ -27,6 +28,8 @@ const SHOW_WITHHELD: &str = "\
 The source stays secret, since the typed ;show source may be meant for another
 warrior. To publish a source, put that line below the warrior's ;name line.\n\n";
 
+const WARRIOR_REFUSED: &str = "a warrior was refused";
+
 /// An item of a message, and what is asked for it.
 struct Order {
     item: Item,
@@ -41,14 +44,20 @@ impl Order {
     fn directives(&self) -> Directives {
         let mut directives = self.own.clone();
         directives.inherit(&self.beside);
+        // A file's bare `;redcode` yields to a typed `;redcode-KEY`.
+        if !self.item.is_typed && self.own.key.as_deref() == Some("") && self.beside.key.is_some() {
+            directives.key.clone_from(&self.beside.key);
+        }
         directives
     }
 
     /// The service reads the warrior's own directives, since it knows which of them the assembler reaches.
     fn submission(&self) -> Submission {
-        let Self { item, own, beside } = self;
+        let Self {
+            item, own, beside, ..
+        } = self;
         Submission {
-            hill: own.key.clone().or(beside.key.clone()),
+            hill: self.directives().key,
             author: beside
                 .author
                 .clone()
@@ -110,6 +119,34 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
     for order in &orders {
         answer.extend(carry_out(service, &mut delivery, order).await?);
     }
+    let has_typed_kill = orders.iter().any(|order| {
+        !order.beside.kills.is_empty() || !order.item.is_warrior && !order.own.kills.is_empty()
+    });
+    let to_enter = orders
+        .iter()
+        .filter(|order| order.item.is_warrior && !order.directives().assemble_only);
+    let reason = match unread {
+        Some(Unread::File) => Some("no warrior was read from an attached file"),
+        Some(Unread::Code) => {
+            Some("the message has Redcode that is not read, as in quoted or forwarded text")
+        }
+        None if to_enter.count() > delivery.count_entries() => Some(WARRIOR_REFUSED),
+        None => None,
+    };
+    let mut kill_answer = Vec::new();
+    if reason.is_some() {
+        delivery.withhold_kills();
+    } else {
+        for order in orders
+            .iter()
+            .filter(|order| !order.item.is_warrior && !order.own.kills.is_empty())
+        {
+            kill_answer.push(text_or_refusal(
+                kill(&mut delivery, &order.directives()).await,
+                "Nothing was killed",
+            )?);
+        }
+    }
     if let Some(Order { own, .. }) = orders.iter().find(|order| order.own.status.is_some()) {
         let key = [&own.status, &own.key]
             .into_iter()
@@ -129,7 +166,7 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
     // Redcode that asks for nothing is someone trying. A message with no sign of that is not answered.
     if orders.iter().any(|order| order.own.wants_help) {
         answer.push(report::help(service));
-    } else if warriors == 0 && answer.is_empty() && has_redcode {
+    } else if warriors == 0 && answer.is_empty() && !has_typed_kill && has_redcode {
         answer.extend([NOTHING_FOUND.to_owned(), report::help(service)]);
     }
     tracing::info!(warriors, has_answer = !answer.is_empty(), "a mail came");
@@ -139,6 +176,12 @@ pub async fn receive(service: &Service, message: Message) -> Result<()> {
                 .iter()
                 .map(|(warrior, error)| format!("{} was not entered. {error}", warrior.name)),
         );
+        match reason.or((!refused.is_empty()).then_some(WARRIOR_REFUSED)) {
+            Some(reason) if has_typed_kill => answer.push(format!(
+                "The typed ;kill was not obeyed, since {reason}. Send it again with the new warrior, or by itself."
+            )),
+            _ => answer.extend(kill_answer),
+        }
         (!answer.is_empty()).then(|| answer.iter().map(|part| part.trim_end()).join("\n\n"))
     };
     delivery.commit(reply).await
@@ -192,9 +235,12 @@ fn orders_of(service: &Service, items: Vec<Item>, has_unread: bool) -> Vec<Order
                 orders[warrior].is_show_withheld = orders[warrior].own.show_source.is_none();
             }
         }
-        let is_on_its_hill = |Order { own, beside, .. }: &Order| {
-            directives.key.is_none()
-                || hill(own.key.as_ref().or(beside.key.as_ref())) == hill(directives.key.as_ref())
+        let is_on_its_hill = |warrior: &Order| {
+            let warrior = warrior.directives();
+            let authors = author_of(&directives).zip(author_of(&warrior));
+            authors.is_none_or(|(one, other)| is_one_name(one, other))
+                && (directives.key.is_none()
+                    || hill(warrior.key.as_ref()) == hill(directives.key.as_ref()))
         };
         if let Some(&first) = warriors
             .iter()
@@ -234,12 +280,6 @@ async fn carry_out(
             && (directives.author.is_some() || directives.key.is_some())
         {
             said.push(misspelt_password());
-        }
-        if !directives.kills.is_empty() {
-            said.push(text_or_refusal(
-                kill(delivery, &directives).await,
-                "Nothing was killed",
-            )?);
         }
     }
     if directives.new_password.is_some() {

@@ -214,3 +214,125 @@ async fn a_typed_show_publishes_the_only_warrior() {
     .await;
     assert_eq!(count_public(&app).await, 1);
 }
+
+const KILL_OLD: &str = ";redcode-nano\n;author Ann\n;password hunter2\n;kill Old\n";
+const KILL_WITHHELD: &str = "The typed ;kill was not obeyed, since";
+
+fn quoted(text: &str) -> String {
+    text.lines().map(|line| format!("> {line}")).join("\n")
+}
+
+#[tokio::test]
+async fn a_typed_kill_is_withheld_beside_a_file_that_does_not_enter() {
+    let for_no_hill = warrior("New", "").replace("nano", "nnao");
+    for (name, text, reason) in [
+        ("new.7z", "7z", "no warrior was read"),
+        ("new.txt", "spl 2, 1\nmov 1, 1", "no warrior was read"),
+        ("new.docx", "PK", "no warrior was read"),
+        ("new.red", &for_no_hill, "a warrior was refused"),
+        ("new.red", "mov 0, far", "a warrior was refused"),
+    ] {
+        let app = hill_with_old().await;
+        let replies = send(&app, KILL_OLD, &[(name, text)]).await;
+        assert_says(&replies, &format!("{KILL_WITHHELD} {reason}"));
+        assert_eq!(members(&app).await, "Old");
+    }
+}
+
+#[tokio::test]
+async fn a_typed_kill_is_withheld_beside_a_quoted_or_forwarded_warrior() {
+    let new = warrior("New", "");
+    let forwarded =
+        format!("---------- Forwarded message ---------\nFrom: Ann\nDate: Mon\n\n{new}");
+    let html = format!("{KILL_OLD}<div class=gmail_quote>{new}</div>").replace('\n', "<br>");
+    let attached = parts(&[
+        ("text/plain", KILL_OLD),
+        ("message/rfc822", &format!("From: ann@example.org\n\n{new}")),
+    ]);
+    for (kind, body) in [
+        ("text/plain", format!("{KILL_OLD}\n{}", quoted(&new))),
+        ("text/plain", format!("{KILL_OLD}\n{forwarded}")),
+        ("text/html", html),
+        ("multipart/mixed; boundary=edge", attached),
+    ] {
+        let app = hill_with_old().await;
+        assert_says(&send_as(&app, kind, &body).await, KILL_WITHHELD);
+        assert_eq!(members(&app).await, "Old");
+    }
+}
+
+#[tokio::test]
+async fn a_typed_kill_is_withheld_though_another_warrior_enters() {
+    let other = warrior("Other", "");
+    for second_file in [("new.7z", "7z"), ("new.red", "mov 0, far")] {
+        let app = hill_with_old().await;
+        let replies = send(&app, KILL_OLD, &[("other.red", &other), second_file]).await;
+        assert_says(&replies, KILL_WITHHELD);
+        assert_eq!(members(&app).await, "Old, Other");
+    }
+}
+
+#[tokio::test]
+async fn a_typed_kill_is_withheld_if_the_queue_has_no_room_for_a_warrior() {
+    let app = App::new(&format!("[limits]\nqueued = 1\n{}", roomy_config())).await;
+    app.enter("nano", &warrior("Old", BY_ANN)).await;
+    let other = warrior("Other", "");
+    let new = warrior("New", "");
+    let replies = send(&app, KILL_OLD, &[("other.red", &other), ("new.red", &new)]).await;
+    assert_says(&replies, "New was not entered. The queue is full.");
+    assert_says(&replies, KILL_WITHHELD);
+    assert_eq!(members(&app).await, "Old, Other");
+}
+
+#[tokio::test]
+async fn a_kill_inside_a_warrior_depends_on_that_warrior_alone() {
+    let app = hill_with_old().await;
+    let new = warrior("New", &format!("{BY_ANN};kill Old\n"));
+    send(&app, &new, &[("notes.7z", "7z")]).await;
+    assert_eq!(members(&app).await, "New");
+}
+
+#[tokio::test]
+async fn a_typed_kill_works_in_a_reply_to_the_hill() {
+    let app = hill_with_old().await;
+    send(&app, &warrior("Add 3", ""), &[]).await;
+    let with_warnings = ";help\n;redcode-nano\n;name Dat 2\nx mov 0, 1\nx dat 0, 1\n";
+    let earlier = send(&app, with_warnings, &[]).await;
+    assert_says(&earlier, "| x dat 0, 1");
+    let replies = send(&app, &format!("{KILL_OLD}\n{}", quoted(&earlier)), &[]).await;
+    assert_says(&replies, "Killed: Old.");
+}
+
+#[tokio::test]
+async fn a_typed_kill_works_beside_a_picture_and_a_digital_signature() {
+    let app = hill_with_old().await;
+    let body = parts(&[
+        ("text/plain", KILL_OLD),
+        ("image/png; name=logo.png", "PNG"),
+        ("application/pgp-signature; name=signature.asc", "abc"),
+    ]);
+    let replies = send_as(&app, "multipart/mixed; boundary=edge", &body).await;
+    assert_says(&replies, "Killed: Old.");
+}
+
+#[tokio::test]
+async fn a_typed_kill_spares_the_warriors_of_another_author() {
+    let app = hill_with_old().await;
+    let by_zed = ";author Zed\n;password hunter3\n";
+    app.enter("nano", &warrior("Old Zed", by_zed)).await;
+    send(
+        &app,
+        KILL_OLD,
+        &[("friend.red", &warrior("Friend", by_zed))],
+    )
+    .await;
+    assert_eq!(members(&app).await, "Friend, Old Zed");
+}
+
+#[tokio::test]
+async fn a_bare_redcode_line_in_a_file_yields_to_the_typed_hill() {
+    let app = hill_with_old().await;
+    let new = warrior("New", "").replace("-nano", "");
+    send(&app, KILL_OLD, &[("new.red", &new)]).await;
+    assert_eq!(members(&app).await, "New");
+}

@@ -216,17 +216,37 @@ impl Delivery<'_> {
         Ok(killed)
     }
 
-    /// `word_reply` is told of each entry that could not be queued after all. It gives the text to send at once, if any.
+    pub fn count_entries(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Takes back each `;kill` that stands outside a warrior's own source.
+    pub fn withhold_kills(&mut self) {
+        self.kills.clear();
+        for entry in &mut self.entries {
+            entry.prepared.withhold_added_kills();
+        }
+    }
+
+    /// `word_reply` is told of each entry that could not be queued after all. If there is any, kills are
+    /// [withheld](Self::withhold_kills). It gives the text to send at once, if any.
     pub async fn commit(
         mut self,
         word_reply: impl FnOnce(Vec<(WarriorRef, Error)>) -> Option<String>,
     ) -> Result<()> {
         let inbox = self.inbox;
         let mut transaction = inbox.store.begin().await?;
+        let mut refused = self.admit_entries(&mut transaction).await?;
+        if !refused.is_empty() {
+            // The other entries have been queued with their kills, so start again.
+            drop(transaction);
+            self.withhold_kills();
+            transaction = inbox.store.begin().await?;
+            refused.extend(self.admit_entries(&mut transaction).await?);
+        }
         if !self.mark_as_received(&mut transaction).await? {
             return Ok(());
         }
-        let refused = self.admit_entries(&mut transaction).await?;
         self.carry_out_commands(&mut transaction).await?;
         if let Some(text) = word_reply(refused)
             && let Some(letter) = self.envelope.reply(text, None)
@@ -268,7 +288,7 @@ impl Delivery<'_> {
         }
     }
 
-    /// Gives those that are refused.
+    /// Gives the entries that are refused, and forgets them.
     async fn admit_entries(
         &mut self,
         transaction: &mut Transaction,
@@ -277,7 +297,7 @@ impl Delivery<'_> {
         let recipient = self.recipient();
         let mut refused = Vec::new();
         let mut admitted = 0;
-        for entry in &mut self.entries {
+        for mut entry in std::mem::take(&mut self.entries) {
             let number = match admission
                 .admit(transaction, &mut entry.prepared, &self.sender, admitted)
                 .await
@@ -308,6 +328,7 @@ impl Delivery<'_> {
                     )
                     .await?;
             }
+            self.entries.push(entry);
         }
         Ok(refused)
     }

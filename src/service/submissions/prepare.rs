@@ -47,6 +47,8 @@ pub struct Prepared {
     pub(super) author_refusal: Option<Error>,
     /// Set once the password has been looked at.
     pub(super) authorship: Authorship,
+    /// How many of the challenge's kills are the source's own. Those come first.
+    own_kills: usize,
 }
 
 /// What a submission has shown of who its author is.
@@ -61,6 +63,11 @@ pub(super) enum Authorship {
 }
 
 impl Prepared {
+    /// Leaves only the kills that the source itself asks for.
+    pub fn withhold_added_kills(&mut self) {
+        self.challenge.kills.truncate(self.own_kills);
+    }
+
     /// Lets two warriors that come together claim one name with one password. Each has hashed it with its own salt.
     pub fn share_claim_of(&mut self, earlier: &Self) {
         if let Authorship::Claimed {
@@ -173,6 +180,7 @@ pub(super) fn prepare(
         password,
         author_refusal,
         authorship: Authorship::Unproved,
+        own_kills: kill_prefixes(entry.directives.kills.iter())?.len(),
     })
 }
 
