@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
+use corehill_core::redcode::Password;
 use ureq::http::StatusCode;
 
 use super::client::{ServerOption, client};
 use super::data::ConfigOption;
-use super::terminal::print_error;
+use super::terminal::{print_error, read_source};
 use crate::mail::{ENVELOPE_HEADER, MAX_MAIL_BYTES, has_return_path};
-use corehill_core::redcode::Password;
 
-/// From `sysexits.h`.
+// The exit statuses that mail servers know, from `sysexits.h`.
+const DELIVERED: u8 = 0;
 const BAD_DATA: u8 = 65;
 pub const TRY_AGAIN: u8 = 75;
 
@@ -42,59 +43,70 @@ pub fn run(options: &Options) -> ExitCode {
     ExitCode::from(status)
 }
 
+/// Gives the exit status.
 fn post(options: &Options) -> anyhow::Result<u8> {
-    let secret = match &options.secret_file {
-        Some(file) => Password::new(
-            super::terminal::read_source(file)
-                .context("cannot read the secret's file")?
-                .text(),
-        ),
-        None => {
-            options
-                .config
-                .load()
-                .ok()
-                .context("cannot use the config file")?
-                .mail
-                .secret
-        }
-    };
-    let secret = secret.context("no mail secret is set")?;
-    let mut message = Vec::new();
-    if std::io::stdin()
-        .take(MAX_MAIL_BYTES as u64 + 1)
-        .read_to_end(&mut message)?
-        > MAX_MAIL_BYTES
-    {
+    let secret = read_secret(options)?.context("no mail secret is set")?;
+    let message = read_message()?;
+    if message.len() > MAX_MAIL_BYTES {
         print_error(&format!(
             "A message to the hill may have at most {MAX_MAIL_BYTES} bytes.\n"
         ));
         return Ok(BAD_DATA);
     }
-    let mut request = client().post(format!("{}/mail/raw", options.server.url));
-    request = request
+    let mut request = client()
+        .post(format!("{}/mail/raw", options.server.url))
         .header("Authorization", format!("Bearer {}", secret.expose()))
         .content_type("message/rfc822");
-    // Postfix spoils some letters of an address in the environment. An empty one marks a bounce.
-    let from_environment = std::env::var("SENDER")
-        .ok()
-        .filter(|sender| sender.is_empty() || !has_return_path(&message));
-    let sender = options.sender.clone().or(from_environment);
-    if let Some(sender) =
-        sender.filter(|sender| sender.is_ascii() && !sender.contains(char::is_control))
+    let sender = options
+        .sender
+        .clone()
+        .or_else(|| sender_from_environment(&message));
+    if let Some(sender) = sender
+        && fits_in_header(&sender)
     {
         request = request.header(ENVELOPE_HEADER, format!("<{sender}>"));
     }
-    match request
+    let response = request
         .send(&message)
-        .context("the server cannot be reached; check --server")?
-        .status()
-    {
-        StatusCode::OK => Ok(0),
+        .context("the server cannot be reached; check --server")?;
+    match response.status() {
+        StatusCode::OK => Ok(DELIVERED),
         StatusCode::UNAUTHORIZED => bail!("the mail secret is not the server's"),
         StatusCode::NOT_FOUND => {
             bail!("the server has no mail route; set `secret` in its [mail] table")
         }
         status => bail!("the server answered {status}"),
     }
+}
+
+fn read_secret(options: &Options) -> anyhow::Result<Option<Password>> {
+    if let Some(file) = &options.secret_file {
+        let contents = read_source(file).context("cannot read the secret's file")?;
+        return Ok(Password::new(contents.text()));
+    }
+    // The cause is not passed on, since it may quote the config file into a bounce.
+    let Ok(config) = options.config.load() else {
+        bail!("cannot use the config file");
+    };
+    Ok(config.mail.secret)
+}
+
+/// It stops one byte past the limit, which is enough to tell that a message is too large.
+fn read_message() -> std::io::Result<Vec<u8>> {
+    let mut message = Vec::new();
+    std::io::stdin()
+        .take(MAX_MAIL_BYTES as u64 + 1)
+        .read_to_end(&mut message)?;
+    Ok(message)
+}
+
+/// Postfix spoils some letters of an address in `$SENDER`, so a `Return-Path` header is better. But an empty
+/// `$SENDER` marks a bounce, and always counts.
+fn sender_from_environment(message: &[u8]) -> Option<String> {
+    let sender = std::env::var("SENDER").ok();
+    sender.filter(|sender| sender.is_empty() || !has_return_path(message))
+}
+
+fn fits_in_header(text: &str) -> bool {
+    text.is_ascii() && !text.contains(char::is_control)
 }

@@ -6,13 +6,18 @@ use std::time::Duration;
 
 use anyhow::Context;
 use lettre::message::header::{ContentType, HeaderName, HeaderValue};
-use lettre::message::{Mailbox, Message};
+use lettre::message::{Mailbox, Message, MessageBuilder};
 use tracing::{error, warn};
 
-use super::report;
+use super::letters::{notices_link, word_letter};
 use super::transport::{Transport, is_recipient_refused};
 use crate::config::MailConfig;
-use crate::service::{QueuedLetter, Result, Service};
+use crate::service::{QueuedLetter, Result, Service, Thread};
+
+/// A letter that went but could not be marked so will go again, and that must not happen often.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(60);
+/// Nothing signals that a postponed letter has fallen due, so the outbox is looked at this often.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct MailSender {
     transport: Transport,
@@ -24,15 +29,10 @@ impl MailSender {
     /// `url` is where the public finds the server. Letters go to `folder` if the config gives no way to send them.
     pub fn new(config: &MailConfig, url: &str, folder: &Path) -> anyhow::Result<Self> {
         let transport = Transport::new(config, folder)?;
-        let from = config
-            .from
-            .as_deref()
-            .unwrap_or("corehill@localhost")
-            .parse()
-            .context("[mail] from is not an address")?;
+        let from = config.from.as_deref().unwrap_or("corehill@localhost");
         Ok(Self {
             transport,
-            from,
+            from: from.parse().context("[mail] from is not an address")?,
             url: url.to_owned(),
         })
     }
@@ -43,78 +43,87 @@ impl MailSender {
         loop {
             if let Err(error) = outcome {
                 error!(?error, "the outbox failed");
-                // A letter that went but could not be marked so will go again, and that must not happen often.
-                tokio::time::sleep(Duration::from_secs(60)).await;
+                tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
             }
             outcome = self.send_due(&service).await;
-            drop(tokio::time::timeout(Duration::from_secs(1), changes.changed()).await);
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = tokio::time::sleep(POLL_INTERVAL) => {}
+            }
         }
     }
 
     /// Tries each letter that is due, once.
     pub async fn send_due(&self, service: &Service) -> Result<()> {
-        while let Some(outgoing) = service.mail.outbox.due_letter().await? {
-            // A notice is dropped if they were stopped while it waited.
-            let is_wanted = outgoing.letter.thread.is_some() || outgoing.is_confirmed;
-            let sent = if is_wanted {
-                self.send(service, &outgoing).await
-            } else {
-                Ok(())
-            };
-            let failure = sent.err().inspect(|error| {
-                // A refusal often quotes the address.
-                let cause = format!("{error:#}")
-                    .to_lowercase()
-                    .replace(&outgoing.address.to_lowercase(), "ADDRESS");
-                metrics::counter!("corehill_failed_mails_total").increment(1);
-                warn!(letter = %outgoing.id, ?cause, "a mail did not go");
-            });
-            let try_again = failure.is_some_and(|error| !is_recipient_refused(&error));
-            if try_again {
-                service.mail.outbox.retry_later(&outgoing).await?;
-            } else {
-                service.mail.outbox.close(&outgoing).await?;
+        let outbox = &service.mail.outbox;
+        while let Some(queued) = outbox.due_letter().await? {
+            if !is_unwanted_notice(&queued)
+                && let Err(error) = self.send(service, &queued).await
+            {
+                log_failure(&queued, &error);
+                if !is_recipient_refused(&error) {
+                    outbox.retry_later(&queued).await?;
+                    continue;
+                }
             }
+            outbox.close(&queued).await?;
         }
         Ok(())
     }
 
-    async fn send(&self, service: &Service, outgoing: &QueuedLetter) -> anyhow::Result<()> {
-        let (subject, text) = report::word(service, outgoing, &self.url).await?;
-        let header = |name, value: &str| {
-            HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned())
-        };
-        let mut message = Message::builder()
+    async fn send(&self, service: &Service, queued: &QueuedLetter) -> anyhow::Result<()> {
+        let wording = word_letter(service, queued, &self.url).await?;
+        // The id is the same on each try, so that a receiver can drop a repeat.
+        let id = format!("<{}@{}>", queued.id, self.from.email.domain());
+        let message = Message::builder()
             .from(self.from.clone())
-            .to(Mailbox::new(None, outgoing.address.parse()?))
-            .subject(subject)
-            // The same on each try, so that a receiver can drop a repeat.
-            .message_id(Some(format!(
-                "<{}@{}>",
-                outgoing.id,
-                self.from.email.domain()
-            )))
+            .to(Mailbox::new(None, queued.address.parse()?))
+            .subject(wording.subject)
+            .message_id(Some(id))
             .header(ContentType::TEXT_PLAIN)
             .raw_header(header("X-Auto-Response-Suppress", "All"));
-        if let Some(thread) = &outgoing.letter.thread {
-            message = message.raw_header(header("Auto-Submitted", "auto-replied"));
-            if let Some(request) = thread.references.last() {
-                message = message
-                    .in_reply_to(request.clone())
-                    .references(thread.references.join(" "));
-            }
-        } else {
-            message = message
-                .raw_header(header("Auto-Submitted", "auto-generated"))
-                .raw_header(header(
-                    "List-Unsubscribe",
-                    &format!("<{}/notices/{}>", self.url, outgoing.token),
-                ))
-                .raw_header(header(
-                    "List-Unsubscribe-Post",
-                    "List-Unsubscribe=One-Click",
-                ));
-        }
-        self.transport.send(message.body(text)?).await
+        let message = match &queued.letter.thread {
+            Some(thread) => with_reply_headers(message, thread),
+            None => with_notice_headers(message, &notices_link(queued, &self.url)),
+        };
+        self.transport.send(message.body(wording.text)?).await
     }
+}
+
+/// Its recipient has stopped notices while it waited.
+fn is_unwanted_notice(queued: &QueuedLetter) -> bool {
+    queued.letter.thread.is_none() && !queued.is_confirmed
+}
+
+fn log_failure(queued: &QueuedLetter, error: &anyhow::Error) {
+    // A refusal often quotes the address, which must stay out of the log.
+    let cause = format!("{error:#}")
+        .to_lowercase()
+        .replace(&queued.address.to_lowercase(), "ADDRESS");
+    metrics::counter!("corehill_failed_mails_total").increment(1);
+    warn!(letter = %queued.id, ?cause, "a mail did not go");
+}
+
+fn with_reply_headers(message: MessageBuilder, thread: &Thread) -> MessageBuilder {
+    let message = message.raw_header(header("Auto-Submitted", "auto-replied"));
+    match thread.references.last() {
+        Some(answered) => message
+            .in_reply_to(answered.clone())
+            .references(thread.references.join(" ")),
+        None => message,
+    }
+}
+
+fn with_notice_headers(message: MessageBuilder, link: &str) -> MessageBuilder {
+    message
+        .raw_header(header("Auto-Submitted", "auto-generated"))
+        .raw_header(header("List-Unsubscribe", &format!("<{link}>")))
+        .raw_header(header(
+            "List-Unsubscribe-Post",
+            "List-Unsubscribe=One-Click",
+        ))
+}
+
+fn header(name: &'static str, value: &str) -> HeaderValue {
+    HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned())
 }

@@ -1,27 +1,22 @@
 //! Playing by mail, as a thin translation to the service.
 //!
-//! In: `routes` take a raw message from each provider, `message` reads its headers, `body` and `attachments` find its
-//! texts, `extract` finds the warriors in those, and `orders` carries them out. Out: `report` words a letter, and
-//! `mail_sender` sends it by a `transport`.
+//! In: `routes` take a raw message from each provider, and `reading` finds the warriors and commands in it.
+//! `requests` works out which command and which of the `passwords` is for which warrior. `receive` carries that out,
+//! and replies in the words of `answers`.
+//!
+//! Out: `letters` words each letter of the outbox, and `mail_sender` sends it by a `transport`.
 
-mod attachments;
-mod body;
-mod doubt;
-mod extract;
-mod html;
-mod limits;
+mod answers;
+mod letters;
 mod mail_sender;
-mod message;
-mod orders;
 mod passwords;
-mod prose;
-mod report;
+mod reading;
+mod receive;
+mod requests;
 mod routes;
-mod signature;
+mod standings;
 mod transport;
-mod unread;
-mod wrapping;
 
 pub use mail_sender::MailSender;
-pub use message::{Message, has_return_path};
+pub use reading::{Message, has_return_path};
 pub use routes::{ENVELOPE_HEADER, MAX_MAIL_BYTES, router};

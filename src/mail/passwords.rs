@@ -3,7 +3,7 @@
 use corehill_core::hill::is_same_author;
 use corehill_core::redcode::{Directives, Password};
 
-use super::message::Item;
+use super::reading::Item;
 
 /// Looking for a likeness between names is slow, so longer names must be equal to count as one.
 const MAX_LOOKALIKE_BYTES: usize = 250;
@@ -104,4 +104,61 @@ pub fn is_one_name(one: &str, other: &str) -> bool {
 
 fn has_password_line(item: &Item) -> bool {
     item.source.lines().any(|line| line.secret().is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use corehill_core::redcode::Source;
+
+    use super::*;
+
+    fn item(text: &str, is_warrior: bool) -> Item {
+        Item {
+            source: Source::new(text),
+            is_warrior,
+            is_typed: true,
+        }
+    }
+
+    /// The fault of a warrior by Ann with no password, beside these typed commands and another warrior.
+    fn fault(commands: &str, other_warrior: &str) -> Option<PasswordFault> {
+        let anns = item(";author Ann", true);
+        let mut passwords = Passwords::default();
+        for item in [&item(commands, false), &anns, &item(other_warrior, true)] {
+            passwords.add(item, &Directives::read(&item.source));
+        }
+        passwords.fault_of(&anns, &Directives::read(&anns.source))
+    }
+
+    #[test]
+    fn a_message_may_have_no_password_at_all() {
+        assert_eq!(fault("", ";author Zed"), None);
+    }
+
+    #[test]
+    fn a_password_covers_a_name_that_looks_alike() {
+        assert_eq!(fault("", ";author ann\n;password x"), None);
+    }
+
+    #[test]
+    fn a_password_covers_no_other_author() {
+        assert_eq!(
+            fault("", ";author Zed\n;password x"),
+            Some(PasswordFault::ForAnotherAuthor)
+        );
+    }
+
+    #[test]
+    fn a_password_with_no_author_needs_there_to_be_only_one() {
+        assert_eq!(fault(";password x", ";author Ann"), None);
+        assert_eq!(
+            fault(";password x", ";author Zed"),
+            Some(PasswordFault::ForUnknownAuthor)
+        );
+    }
+
+    #[test]
+    fn a_misspelt_password_covers_nobody() {
+        assert_eq!(fault(";passwd x", ""), Some(PasswordFault::Misspelt));
+    }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use lettre::transport::smtp;
 use lettre::{FileTransport, Message, SmtpTransport, Transport as _};
 use tokio::io::AsyncWriteExt;
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 use tokio::task::spawn_blocking;
 
 use crate::config::MailConfig;
@@ -18,7 +18,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// RFC 3463's codes for a recipient that does not exist, has moved or is disabled, and RFC 7505's for a domain that
 /// takes no mail.
 const RECIPIENT_CODES: [&str; 6] = ["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"];
-/// The same, from a server that gives no such code.
+/// What a server that gives no such code says in those cases.
 const RECIPIENT_PHRASES: [&str; 5] = [
     "no such user",
     "unknown user",
@@ -27,7 +27,8 @@ const RECIPIENT_PHRASES: [&str; 5] = [
     "unrouteable",
 ];
 
-const ENCODING_HELP: &str = "Its user and password need percent-encoding: write / as %2F, ? as %3F, # as %23, @ as %40 and % as %25.";
+const ENCODING_HELP: &str = "Its user and password need percent-encoding: \
+                             write / as %2F, ? as %3F, # as %23, @ as %40 and % as %25.";
 
 pub enum Transport {
     Smtp(SmtpTransport),
@@ -38,27 +39,17 @@ pub enum Transport {
 impl Transport {
     /// Letters go to `folder` if the config gives no way to send them.
     pub fn new(config: &MailConfig, folder: &Path) -> anyhow::Result<Self> {
-        let timeout = config.timeout_seconds.map_or(DEFAULT_TIMEOUT, |seconds| {
-            Duration::from_secs(seconds.get().into())
-        });
+        let timeout = match config.timeout_seconds {
+            Some(seconds) => Duration::from_secs(seconds.get().into()),
+            None => DEFAULT_TIMEOUT,
+        };
         match (&config.smtp, &config.sendmail) {
             (None, None) => Ok(Self::Folder(folder.to_owned())),
             (Some(_), Some(_)) => bail!("[mail] may have `smtp` or `sendmail`, not both"),
             _ if config.from.is_none() => {
                 bail!("[mail] needs `from`, the address that replies come from")
             }
-            (Some(url), None) => {
-                ensure!(
-                    !has_unencoded_login(url.expose()),
-                    "[mail] smtp is wrong. {ENCODING_HELP}"
-                );
-                // The library's error may quote the password.
-                let smtp = SmtpTransport::from_url(url.expose()).ok();
-                let smtp = smtp.with_context(|| {
-                    format!("[mail] smtp is not an smtp:// or smtps:// URL. {ENCODING_HELP}")
-                })?;
-                Ok(Self::Smtp(smtp.timeout(Some(timeout)).build()))
-            }
+            (Some(url), None) => Ok(Self::Smtp(smtp_transport(url.expose(), timeout)?)),
             (None, Some(program)) => Ok(Self::Sendmail {
                 program: program.clone(),
                 timeout,
@@ -87,58 +78,42 @@ impl Transport {
     }
 }
 
-/// Such a URL may well parse, with the user for its host.
+fn smtp_transport(url: &str, timeout: Duration) -> anyhow::Result<SmtpTransport> {
+    ensure!(
+        !has_unencoded_login(url),
+        "[mail] smtp is wrong. {ENCODING_HELP}"
+    );
+    // The library's error is not passed on, since it may quote the password.
+    let Ok(builder) = SmtpTransport::from_url(url) else {
+        bail!("[mail] smtp is not an smtp:// or smtps:// URL. {ENCODING_HELP}");
+    };
+    Ok(builder.timeout(Some(timeout)).build())
+}
+
+/// As `smtps://user:25/word@host` has. Such a URL parses, with `user` for its host.
 fn has_unencoded_login(url: &str) -> bool {
-    let login = url
-        .split_once("://")
-        .and_then(|(_, rest)| rest.rsplit_once('@'));
-    login.is_some_and(|(login, _)| login.contains(['/', '?', '#']))
+    let Some((_, after_scheme)) = url.split_once("://") else {
+        return false;
+    };
+    after_scheme
+        .rsplit_once('@')
+        .is_some_and(|(login, _)| login.contains(['/', '?', '#']))
 }
 
 /// The library's own way has no time limit, and Postfix's `sendmail` waits for ever for a queue that it cannot write.
 async fn run_sendmail(program: &Path, message: &Message, timeout: Duration) -> anyhow::Result<()> {
-    let from = message
-        .envelope()
-        .from()
-        .context("the message has no sender")?;
-    let mut command = Command::new(program);
-    command
-        .arg("-i")
-        .arg("-f")
-        .arg(from)
-        .arg("--")
-        .args(message.envelope().to());
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .kill_on_drop(true);
-    #[cfg(unix)]
-    command.process_group(0);
-    let mut child = command.spawn()?;
+    let child = sendmail_command(program, message)?.spawn()?;
     #[cfg(unix)]
     let group = child
         .id()
         .and_then(|id| rustix::process::Pid::from_raw(id as i32));
-    let mut input = child.stdin.take().context("it has no standard input")?;
-    let run = async {
-        let written = input.write_all(&message.formatted()).await;
-        drop(input);
-        let output = child.wait_with_output().await?;
-        ensure!(
-            output.status.success(),
-            "{}: {}",
-            output.status,
-            String::from_utf8_lossy(&output.stderr).trim()
-        );
-        Ok(written?)
-    };
-    if let Ok(outcome) = tokio::time::timeout(timeout, run).await {
+    if let Ok(outcome) = tokio::time::timeout(timeout, hand_over(message, child)).await {
         return outcome;
     }
-    // What hangs is usually a program that it has started.
+    // What hangs is usually a program that `sendmail` has started.
     #[cfg(unix)]
     if let Some(group) = group {
+        // It fails only if they have all ended meanwhile, or may not be killed by us.
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
     }
     bail!(
@@ -147,17 +122,54 @@ async fn run_sendmail(program: &Path, message: &Message, timeout: Duration) -> a
     )
 }
 
+fn sendmail_command(program: &Path, message: &Message) -> anyhow::Result<Command> {
+    let envelope = message.envelope();
+    let from = envelope.from().context("the message has no sender")?;
+    let mut command = Command::new(program);
+    command
+        .arg("-i")
+        .arg("-f")
+        .arg(from)
+        .arg("--")
+        .args(envelope.to());
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .kill_on_drop(true);
+    #[cfg(unix)]
+    command.process_group(0);
+    Ok(command)
+}
+
+async fn hand_over(message: &Message, mut sendmail: Child) -> anyhow::Result<()> {
+    let mut input = sendmail.stdin.take().context("it has no standard input")?;
+    let written = input.write_all(&message.formatted()).await;
+    drop(input);
+    // If the program has failed, its own words say more than the broken pipe does.
+    let output = sendmail.wait_with_output().await?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{}: {}",
+        output.status,
+        errors.trim()
+    );
+    Ok(written?)
+}
+
 /// Whether the mail server has refused the recipient for good. Any other refusal is one that the keeper can mend.
-/// A server may refuse the sender only once it has heard the recipient, so its words decide, and not the step.
 pub fn is_recipient_refused(error: &anyhow::Error) -> bool {
-    let Some(refusal) = error
+    error
         .downcast_ref::<smtp::Error>()
-        .filter(|error| error.is_permanent())
-    else {
-        return false;
-    };
-    let text = refusal.to_string().to_lowercase();
-    let words: Vec<&str> = text
+        .is_some_and(|refusal| refusal.is_permanent() && blames_recipient(&refusal.to_string()))
+}
+
+/// A server may refuse the sender only once it has heard the recipient, as with `5.1.1 Sender address rejected`. So
+/// the words of a refusal decide, and not the step at which it comes.
+fn blames_recipient(refusal: &str) -> bool {
+    let refusal = refusal.to_lowercase();
+    let words: Vec<&str> = refusal
         .split_whitespace()
         .map(|word| word.trim_matches([':', ',', '(', ')', '#']))
         .collect();
@@ -166,6 +178,31 @@ pub fn is_recipient_refused(error: &anyhow::Error) -> bool {
     }
     match words.iter().find(|word| word.starts_with("5.")) {
         Some(code) => RECIPIENT_CODES.contains(code),
-        None => RECIPIENT_PHRASES.iter().any(|phrase| text.contains(phrase)),
+        None => RECIPIENT_PHRASES
+            .iter()
+            .any(|phrase| refusal.contains(phrase)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_login_needs_its_slash_encoded() {
+        assert!(has_unencoded_login("smtps://user:25/word@host"));
+        assert!(!has_unencoded_login("smtps://user:25%2Fword@host/name"));
+    }
+
+    #[test]
+    fn a_code_or_else_a_phrase_blames_the_recipient() {
+        assert!(blames_recipient("5.1.1 Rejected"));
+        assert!(blames_recipient("No such user here"));
+        assert!(!blames_recipient("5.7.1 No such user may relay"));
+    }
+
+    #[test]
+    fn a_refusal_of_the_sender_does_not_blame_the_recipient() {
+        assert!(!blames_recipient("5.1.1 Sender address rejected"));
     }
 }

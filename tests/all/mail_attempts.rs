@@ -4,65 +4,97 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
 use crate::app::App;
-use crate::mail::{CONFIG, IMP, Sent, message};
-use crate::mail_forms::parts;
+use crate::mail::{CONFIG, IMP, MIXED, Sent, message, message_of_type, parts};
 use crate::support::zip_of;
 
-/// The replies to a message with one file.
-async fn attach(app: &App, kind: &str, name: &str, bytes: &[u8]) -> Vec<Sent> {
-    let file = format!(
-        "{kind}\nContent-Disposition: attachment; filename={name}\nContent-Transfer-Encoding: base64"
-    );
-    let body = parts(&[
-        ("text/plain", ";redcode-nano"),
-        (&file, &BASE64.encode(bytes)),
-    ]);
-    let body = if name.ends_with(".red.txt") {
-        body
-    } else {
-        body.replace(";redcode-nano", "Hello")
-    };
-    app.mail(message(
-        "ann@example.org",
-        "Content-Type: multipart/mixed; boundary=edge\n",
-        &body,
-    ))
-    .await
-    .says(200, "stored");
-    app.sent().await
+/// A message with one file.
+struct WithFile<'a> {
+    typed: &'a str,
+    kind: &'a str,
+    name: &'a str,
+    bytes: &'a [u8],
+}
+
+impl<'a> WithFile<'a> {
+    fn new(name: &'a str, bytes: &'a [u8]) -> Self {
+        Self {
+            typed: "Hello",
+            kind: "application/octet-stream",
+            name,
+            bytes,
+        }
+    }
+
+    /// Gives the replies.
+    async fn send(&self, app: &App) -> Vec<Sent> {
+        let headers = format!(
+            "{}\nContent-Disposition: attachment; filename={}\nContent-Transfer-Encoding: base64",
+            self.kind, self.name
+        );
+        let body = parts(&[
+            ("text/plain", self.typed),
+            (&headers, &BASE64.encode(self.bytes)),
+        ]);
+        app.mail(message_of_type(MIXED, &body))
+            .await
+            .says(200, "stored");
+        app.sent().await
+    }
+
+    async fn assert_imp_enters(&self) {
+        let sent = self.send(&App::new(CONFIG).await).await;
+        assert_eq!(sent.len(), 1, "{}: {sent:?}", self.name);
+        sent[0].says("Imp enters");
+    }
+}
+
+fn imp_in_utf_16() -> Vec<u8> {
+    format!("\u{feff}{IMP}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 #[tokio::test]
-async fn a_warrior_enters_from_a_zip_a_txt_or_utf_16() {
-    let utf16: Vec<u8> = format!("\u{feff}{IMP}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+async fn a_zip_file_is_known_by_its_name_or_its_type() {
     let zip = zip_of(&[
         ("imps/imp.war", IMP),
         ("__MACOSX/._imp.red", "junk"),
         ("README", "Have fun."),
     ]);
-    for (kind, name, bytes) in [
-        ("application/octet-stream", "imps.ZIP", zip.clone()),
-        ("application/zip", "imps", zip),
-        ("text/plain", "imp.red.txt", b";name Imp\nmov 0, 1".to_vec()),
-        ("text/plain; charset=us-ascii", "imp.txt", utf16.clone()),
-    ] {
-        let app = App::new(CONFIG).await;
-        let sent = attach(&app, kind, name, &bytes).await;
-        assert_eq!(sent.len(), 1, "{name}: {sent:?}");
-        sent[0].says("Imp enters");
-    }
+    WithFile::new("imps.ZIP", &zip).assert_imp_enters().await;
+    let mut mail = WithFile::new("imps", &zip);
+    mail.kind = "application/zip";
+    mail.assert_imp_enters().await;
+}
+
+#[tokio::test]
+async fn a_warrior_enters_from_a_txt_file() {
+    let mut mail = WithFile::new("imp.red.txt", b";name Imp\nmov 0, 1");
+    mail.typed = ";redcode-nano";
+    mail.kind = "text/plain";
+    mail.assert_imp_enters().await;
+}
+
+#[tokio::test]
+async fn a_file_in_utf_16_enters_despite_a_wrong_charset() {
+    let bytes = imp_in_utf_16();
+    let mut mail = WithFile::new("imp.txt", &bytes);
+    mail.kind = "text/plain; charset=us-ascii";
+    mail.assert_imp_enters().await;
+}
+
+#[tokio::test]
+async fn a_body_in_utf_16_enters_despite_a_wrong_charset() {
     let app = App::new(CONFIG).await;
-    let headers = "Content-Type: text/plain; charset=us-ascii\nContent-Transfer-Encoding: base64\n";
-    app.mail(message("ann@example.org", headers, &BASE64.encode(utf16)))
+    let kind = "text/plain; charset=us-ascii\nContent-Transfer-Encoding: base64";
+    app.mail(message_of_type(kind, &BASE64.encode(imp_in_utf_16())))
         .await;
     app.sent().await[0].says("Imp enters");
 }
 
 #[tokio::test]
-async fn what_cannot_be_read_is_named() {
+async fn a_file_that_cannot_be_read_is_named() {
     let app = App::new(CONFIG).await;
     let padded = format!("{IMP}{}", " ".repeat(1 << 20));
     let names: Vec<String> = (0..20).map(|number| format!("{number}.red")).collect();
@@ -78,24 +110,38 @@ async fn what_cannot_be_read_is_named() {
         ("imp.red.docx", b"PK".to_vec()),
         ("imp.asm", b"mov 0, 1".to_vec()),
     ] {
-        attach(&app, "application/octet-stream", name, &bytes).await[0]
-            .says(&format!("No warrior was read from: {name}."));
+        let sent = WithFile::new(name, &bytes).send(&app).await;
+        sent[0].says(&format!("No warrior was read from: {name}."));
     }
-    app.answer("Here is mine:\n\nmov 0, 1\n")
-        .await
-        .says("Start it with a ;redcode");
-    app.answer("top mov bomb, @bomb\njmp top\n")
-        .await
-        .says("Start it with a ;redcode");
-    let nested = zip_of(&[("inner.zip", "PK")]);
-    attach(&app, "application/zip", "outer.zip", &nested).await[0]
-        .says("No warrior was read from: inner.zip.");
-    assert!(
-        attach(&app, "image/png", "holiday.png", b"PNG")
-            .await
-            .is_empty()
-    );
     assert!(app.names("nano").await.is_empty());
+}
+
+#[tokio::test]
+async fn a_zip_inside_a_zip_is_named() {
+    let app = App::new(CONFIG).await;
+    let nested = zip_of(&[("inner.zip", "PK")]);
+    let sent = WithFile::new("outer.zip", &nested).send(&app).await;
+    sent[0].says("No warrior was read from: inner.zip.");
+}
+
+#[tokio::test]
+async fn code_with_no_heading_is_answered() {
+    let app = App::new(CONFIG).await;
+    for body in [
+        "Here is mine:\n\nmov 0, 1\n",
+        "top mov bomb, @bomb\njmp top\n",
+    ] {
+        app.answer(body).await.says("Start it with a ;redcode");
+    }
+    assert!(app.names("nano").await.is_empty());
+}
+
+#[tokio::test]
+async fn a_picture_is_no_attempt() {
+    let app = App::new(CONFIG).await;
+    let mut mail = WithFile::new("holiday.png", b"PNG");
+    mail.kind = "image/png";
+    assert!(mail.send(&app).await.is_empty());
 }
 
 #[tokio::test]
@@ -147,12 +193,7 @@ async fn a_typed_show_that_may_be_meant_for_another_file_publishes_nothing() {
             ("text/plain; name=a.red", IMP),
         ]),
     ] {
-        app.mail(message(
-            "ann@example.org",
-            "Content-Type: multipart/mixed; boundary=edge\n",
-            &body,
-        ))
-        .await;
+        app.mail(message_of_type(MIXED, &body)).await;
     }
     app.judge().await;
     let listed = app.get("/api/authors/Ann").await.text;

@@ -3,10 +3,10 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use corehill::mail::Message;
-use corehill_core::redcode::{Settings, Target, Warrior, assemble};
+use corehill_core::redcode::{Settings, Source, Target, Warrior, assemble};
 
 use crate::app::App;
-use crate::mail::{CONFIG, message};
+use crate::mail::{CONFIG, MIXED, Sent, message, message_of_type, parts};
 
 const LONG: &str = ";strategy A stone that drops a bomb on every fourth cell of the core, and so, in the end, wins";
 const SOURCE: &str = ";redcode-tiny\n;name Écho\n;strategy\nstep equ 4\n\ntop  add #step, 3 \n     mov <2, @bomb\n     jmp top, >1\nbomb dat #0, #0\n";
@@ -15,59 +15,49 @@ fn source() -> String {
     SOURCE.replace(";strategy", LONG)
 }
 
-fn warriors(raw: &[u8]) -> Vec<Warrior> {
-    let items = Message::read(raw, None)
-        .unwrap()
-        .items
-        .into_iter()
-        .filter(|item| item.is_warrior);
-    items
-        .map(|item| {
-            assemble(&item.source, &Target::duel(Settings::default(), 1))
-                .unwrap_or_else(|errors| panic!("{errors}\n{}", item.source.text()))
-                .warrior
-        })
+/// The sources of a message's warriors.
+fn sources(raw: &str) -> Vec<Source> {
+    let items = Message::read(raw.as_bytes(), None).unwrap().contents.items;
+    let warriors = items.into_iter().filter(|item| item.is_warrior);
+    warriors.map(|item| item.source).collect()
+}
+
+fn assembled(source: &Source) -> Warrior {
+    match assemble(source, &Target::duel(Settings::default(), 1)) {
+        Ok(assembly) => assembly.warrior,
+        Err(errors) => panic!("{errors}\n{}", source.text()),
+    }
+}
+
+fn warriors(kind: &str, body: &str) -> Vec<Warrior> {
+    sources(&message_of_type(kind, body))
+        .iter()
+        .map(assembled)
         .collect()
 }
 
 #[track_caller]
 fn gives_the_warrior(kind: &str, body: &str) {
-    let plain = warriors(message("a@example.org", "", &source()).as_bytes());
-    assert_eq!((plain[0].name.as_str(), plain[0].code.len()), ("Écho", 4));
-    assert_eq!(
-        warriors(message("a@example.org", &format!("Content-Type: {kind}\n"), body).as_bytes()),
-        plain
-    );
+    assert_eq!(warriors(kind, body), warriors("text/plain", &source()));
 }
 
-pub fn parts(parts: &[(&str, &str)]) -> String {
-    parts
-        .iter()
-        .map(|(kind, body)| format!("--edge\nContent-Type: {kind}\n\n{body}\n"))
-        .collect::<String>()
-        + "--edge--\n"
-}
-
+/// The source, with each line between `open` and `close`, and with `empty` for the text of an empty line.
 fn html_lines(open: &str, close: &str, empty: &str) -> String {
-    let escape = |line: &str| {
-        line.replace('<', "&lt;")
+    let mut html = String::new();
+    for line in source().lines() {
+        let escaped = line
+            .replace('<', "&lt;")
             .replace('>', "&gt;")
             .replace("  ", "&nbsp; ")
-            .replace('É', "&Eacute;")
-    };
-    source()
-        .lines()
-        .map(|line| {
-            format!(
-                "{open}{}{close}",
-                if line.is_empty() {
-                    empty.to_owned()
-                } else {
-                    escape(line)
-                }
-            )
-        })
-        .collect()
+            .replace('É', "&Eacute;");
+        let text = if line.is_empty() { empty } else { &escaped };
+        html += &format!("{open}{text}{close}");
+    }
+    html
+}
+
+fn as_gmail_writes_it() -> String {
+    html_lines("<div>", "</div>", "<br>")
 }
 
 fn wrapped() -> String {
@@ -75,6 +65,14 @@ fn wrapped() -> String {
         "the core, and so, in the end, wins",
         "the core, and so,\nin the end, wins",
     )
+}
+
+#[test]
+fn from_plain_text() {
+    let plain = warriors("text/plain", &source());
+    assert_eq!(plain.len(), 1);
+    assert_eq!(plain[0].name, "Écho");
+    assert_eq!(plain[0].code.len(), 4);
 }
 
 #[test]
@@ -118,32 +116,39 @@ fn from_flowed_text() {
     );
 }
 
+const EARLIER_HTML: &str = "<div>;redcode-tiny</div><div>dat 0</div>";
+
 #[test]
-fn from_html_as_gmail_and_outlook_write_it() {
-    let old = "<div>;redcode-tiny</div><div>dat 0</div>";
-    let gmail = html_lines("<div>", "</div>", "<br>");
+fn from_gmail_html() {
+    let lines = as_gmail_writes_it();
+    let quote = format!("<div class=\"gmail_quote\"><blockquote>{EARLIER_HTML}</blockquote></div>");
     gives_the_warrior(
         "text/html",
-        &format!(
-            "<div dir=\"ltr\">Hi!{gmail}</div><div class=\"gmail_quote\"><blockquote>{old}</blockquote></div>"
-        ),
+        &format!("<div dir=\"ltr\">Hi!{lines}</div>{quote}"),
     );
-    let outlook = html_lines(
+}
+
+#[test]
+fn from_outlook_html() {
+    let head = "<head><style>p { margin:0; }</style></head>";
+    let lines = html_lines(
         "<p class=MsoNormal><span\nlang=EN>",
         "<o:p></o:p></span></p>\n",
         "&nbsp;",
-    )
-    .replace("every fourth", "every\nfourth");
-    gives_the_warrior(
-        "text/html",
-        &format!(
-            "<html><head><style>p {{ margin:0; }}</style></head><body>{outlook}<hr><div id=\"divRplyFwdMsg\">From: x</div>{old}"
-        ),
     );
-    gives_the_warrior(
-        "text/html",
-        &format!("<p>Hi</p><pre>{}</pre>", source().replace('<', "&lt;")),
-    );
+    let lines = lines.replace("every fourth", "every\nfourth");
+    let quote = format!("<hr><div id=\"divRplyFwdMsg\">From: x</div>{EARLIER_HTML}");
+    gives_the_warrior("text/html", &format!("<html>{head}<body>{lines}{quote}"));
+}
+
+#[test]
+fn from_preformatted_html() {
+    let escaped = source().replace('<', "&lt;");
+    gives_the_warrior("text/html", &format!("<p>Hi</p><pre>{escaped}</pre>"));
+}
+
+#[test]
+fn from_html_with_line_breaks() {
     gives_the_warrior("text/html", &html_lines("", "<br>\n", ""));
 }
 
@@ -152,10 +157,7 @@ fn from_alternatives_even_if_the_plain_one_is_wrapped() {
     for plain in [source(), wrapped(), String::new()] {
         gives_the_warrior(
             "multipart/alternative; boundary=edge",
-            &parts(&[
-                ("text/plain", &plain),
-                ("text/html", &html_lines("<div>", "</div>", "<br>")),
-            ]),
+            &parts(&[("text/plain", &plain), ("text/html", &as_gmail_writes_it())]),
         );
     }
 }
@@ -175,7 +177,7 @@ fn from_an_attached_file() {
         );
         for typed in ["See the file.", &source()] {
             gives_the_warrior(
-                "multipart/mixed; boundary=edge",
+                MIXED,
                 &parts(&[("text/plain", typed), (&file, &BASE64.encode(&bytes))]),
             );
         }
@@ -228,21 +230,11 @@ fn with_no_blank_after_the_label_of_its_last_line() {
 
 #[test]
 fn what_follows_the_end_is_no_part_of_the_source() {
-    let raw = message(
-        "a@example.org",
-        "",
-        &format!("{}end\n\nann@example.org\nApt 12\n;show source\n", source()),
-    );
-    let source = Message::read(raw.as_bytes(), None)
-        .unwrap()
-        .items
-        .pop()
-        .unwrap()
-        .source;
-    assert!(
-        source.text().ends_with("#0\n;show source\nend"),
-        "{}",
-        source.text()
+    let body = format!("{}end\n\nann@example.org\nApt 12\n;show source\n", source());
+    let sources = sources(&message("a@example.org", "", &body));
+    assert_eq!(
+        sources,
+        [Source::new(&format!("{};show source\nend", source()))]
     );
 }
 
@@ -287,24 +279,27 @@ async fn hard_wrapping_is_named_in_the_reply() {
     assert!(!app.answer(&source()).await.text.contains("wrapped"));
 }
 
+const LONG_COMMENT: &str =
+    "; This comment is so long that a mail program moves the word at its very";
+
+/// `middle` starts at line 5.
+fn warrior_around(middle: &str) -> String {
+    format!(";redcode-nano\n;name Cut\n;author Ann\ntop spl 0\n{middle}\n  jmp top\n")
+}
+
 #[tokio::test]
 async fn nothing_enters_where_wrapping_may_have_changed_it() {
     let app = App::new(CONFIG).await;
-    let comment = "; This comment is so long that a mail program moves the word at its very";
     let password = ";password hunter the longest words that anyone could think of for it and";
     let kill = ";kill A warrior whose name is so very long that only a part stays here in";
-    let body = |middle: &str| {
-        format!(";redcode-nano\n;name Cut\n;author Ann\ntop spl 0\n{middle}\n  jmp top\n")
-    };
+    let two_more_lines =
+        "and then it goes on with many other words that do no harm until the very\nend";
     for (line, rest) in [
-        (comment, "end"),
-        (comment, "dat 0, 0"),
-        (comment, "top"),
-        (&comment[..58], "top"),
-        (
-            comment,
-            "and then it goes on with many other words that do no harm until the very\nend",
-        ),
+        (LONG_COMMENT, "end"),
+        (LONG_COMMENT, "dat 0, 0"),
+        (LONG_COMMENT, "top"),
+        (&LONG_COMMENT[..58], "top"),
+        (LONG_COMMENT, two_more_lines),
         (password, "hunterhalf"),
         (kill, "place"),
         (&password[..58], "hunterhalf"),
@@ -314,34 +309,40 @@ async fn nothing_enters_where_wrapping_may_have_changed_it() {
         ),
         ("\t\t\tmov 2, @2\t\t; and so on to the", "end"),
     ] {
-        app.answer(&body(&format!("{line}\n{rest}")))
+        app.answer(&warrior_around(&format!("{line}\n{rest}")))
             .await
             .says("Nothing was done")
             .says("wrapped line 5");
     }
     assert!(app.names("nano").await.is_empty());
     app.get("/api/authors/Ann").await.says(404, "");
+}
 
-    // Here it is plain that no line was broken.
-    let longer = format!("{comment} end, and so this line shows that it breaks none");
+#[tokio::test]
+async fn a_warrior_enters_where_it_is_plain_that_no_line_was_broken() {
+    let app = App::new(CONFIG).await;
+    let longer = format!("{LONG_COMMENT} end, and so this line shows that it breaks none");
     for middle in [
-        format!("{comment}\n  dat 0"),
+        format!("{LONG_COMMENT}\n  dat 0"),
         format!(";{}\ndat 0", "-".repeat(70)),
-        format!("{comment}\nbomb dat 0\n  mov bomb, 9"),
-        format!("{comment}\nhit:\n  jmz hit, 9"),
-        format!("{comment}\nhere  dat 0"),
-        format!("{longer}\n{comment}\ndat 0"),
+        format!("{LONG_COMMENT}\nbomb dat 0\n  mov bomb, 9"),
+        format!("{LONG_COMMENT}\nhit:\n  jmz hit, 9"),
+        format!("{LONG_COMMENT}\nhere  dat 0"),
+        format!("{longer}\n{LONG_COMMENT}\ndat 0"),
     ] {
-        app.answer(&body(&middle)).await.says("enter");
+        app.answer(&warrior_around(&middle)).await.says("enter");
     }
-    let flowed = body(&format!("{comment}\ndat 0"));
-    app.mail(message(
-        "ann@example.org",
-        "Content-Type: text/plain; format=flowed\n",
-        &flowed,
-    ))
-    .await;
-    assert!(!app.sent().await[0].text.contains("wrapped"));
+}
+
+#[tokio::test]
+async fn flowed_text_is_not_taken_for_wrapped() {
+    let app = App::new(CONFIG).await;
+    let body = warrior_around(&format!("{LONG_COMMENT}\ndat 0"));
+    app.mail(message_of_type("text/plain; format=flowed", &body))
+        .await;
+    let sent = app.sent().await;
+    sent[0].says("Cut enters");
+    assert!(!sent[0].text.contains("wrapped"));
 }
 
 #[tokio::test]
@@ -354,15 +355,11 @@ async fn commands_typed_beside_a_file_speak_for_it() {
         ),
         ("text/plain; name=imp.red", "mov 0, 1"),
     ]);
-    app.mail(message(
-        "a@example.org",
-        "Content-Type: multipart/mixed; boundary=edge\n",
-        &body,
-    ))
-    .await;
+    app.mail(message_of_type(MIXED, &body)).await;
     assert_eq!(app.sent().await.len(), 1);
     let warrior = &app.get("/api/authors/Ann").await.json()["warriors"][0];
-    assert!(warrior["hill"] == "nano" && warrior["is_public"] == true);
+    assert_eq!(warrior["hill"], "nano");
+    assert_eq!(warrior["is_public"], true);
 }
 
 #[test]
@@ -372,56 +369,52 @@ fn from_html_after_thousands_of_quote_marks() {
         "a".repeat(600_000),
         "<a type=cite>".repeat(44_000)
     );
-    gives_the_warrior(
-        "text/html",
-        &(preamble + &html_lines("<div>", "</div>", "<br>")),
-    );
+    gives_the_warrior("text/html", &(preamble + &as_gmail_writes_it()));
+}
+
+fn nested_messages(depth: usize) -> String {
+    "Content-Type:message/global\n\n".repeat(depth)
+}
+
+fn in_base64(kind: &str, body: &str) -> String {
+    let kind = format!("{kind}\nContent-Transfer-Encoding: base64");
+    message_of_type(&kind, &BASE64.encode(body))
+}
+
+async fn replies_to(app: &App, raw: String) -> Vec<Sent> {
+    app.mail(raw).await.says(200, "stored");
+    app.sent().await
 }
 
 #[tokio::test]
-async fn no_shape_of_message_brings_the_server_down() {
+async fn a_message_past_a_limit_is_refused() {
     let app = App::new(CONFIG).await;
     let parameters: String = (0..100_000)
         .map(|number| format!(";a{number}*1=b"))
         .collect();
-    let nested = |depth| "Content-Type:message/global\n\n".repeat(depth);
-    let encoded = |kind: &str, body: &str| {
-        let headers = format!("Content-Type: {kind}\nContent-Transfer-Encoding: base64\n");
-        message("ann@example.org", &headers, &BASE64.encode(body))
-    };
-    for (raw, answers) in [
-        (
-            message(
-                "ann@example.org",
-                "Content-Type: message/rfc822\n",
-                &nested(90_000),
-            ),
-            1,
-        ),
-        (
-            message(
-                "ann@example.org",
-                &format!("Content-Type: text/plain{parameters}\n"),
-                "",
-            ),
-            1,
-        ),
-        (encoded("message/rfc822", &nested(200_000)), 0),
-        (
-            encoded("message/rfc822", &nested(200_000)).replace("Content-Type", "Content - Type "),
-            0,
-        ),
-        (
-            encoded("MESSAGE/\n (a comment) Global", &nested(200_000)),
-            0,
-        ),
-        (message("ann@example.org", "", &";\n".repeat(300_000)), 1),
-        (encoded("text/plain", &";\n".repeat(300_000)), 1),
+    let many_lines = ";\n".repeat(300_000);
+    for raw in [
+        message_of_type("message/rfc822", &nested_messages(90_000)),
+        message_of_type(&format!("text/plain{parameters}"), ""),
+        message("ann@example.org", "", &many_lines),
+        in_base64("text/plain", &many_lines),
     ] {
-        app.mail(raw).await.says(200, "stored");
-        let sent = app.sent().await;
-        assert_eq!(sent.len(), answers);
-        assert!(sent.iter().all(|sent| sent.text.contains("200000 lines")));
+        let sent = replies_to(&app, raw).await;
+        assert_eq!(sent.len(), 1);
+        sent[0].says("200000 lines");
+    }
+}
+
+#[tokio::test]
+async fn deeply_nested_messages_are_not_followed() {
+    let app = App::new(CONFIG).await;
+    let nested = nested_messages(200_000);
+    for raw in [
+        in_base64("message/rfc822", &nested),
+        in_base64("message/rfc822", &nested).replace("Content-Type", "Content - Type "),
+        in_base64("MESSAGE/\n (a comment) Global", &nested),
+    ] {
+        assert!(replies_to(&app, raw).await.is_empty());
     }
 }
 
@@ -433,15 +426,6 @@ async fn a_message_that_is_attached_is_not_read() {
         ("text/plain", "Look at this."),
         ("message/rfc822", &forwarded),
     ]);
-    app.mail(message(
-        "ann@example.org",
-        "Content-Type: multipart/mixed; boundary=edge\n",
-        &body,
-    ))
-    .await;
-    assert!(
-        app.sent().await[0]
-            .text
-            .contains("forwarded text is not read")
-    );
+    app.mail(message_of_type(MIXED, &body)).await;
+    app.sent().await[0].says("forwarded text is not read");
 }

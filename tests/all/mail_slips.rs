@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use crate::app::App;
-use crate::mail::{CONFIG, message};
-use crate::mail_forms::parts;
+use crate::mail::{CONFIG, MIXED, message_of_type, parts};
 
 const BY_ANN: &str = ";author Ann\n;password hunter2\n";
 
@@ -30,7 +29,7 @@ async fn hill_with_old() -> App {
 
 /// Gives the text of all the replies.
 async fn send_as(app: &App, kind: &str, body: &str) -> String {
-    let raw = message("ann@example.org", &format!("Content-Type: {kind}\n"), body);
+    let raw = message_of_type(kind, body);
     app.mail(raw).await.says(200, "stored");
     app.sent().await.iter().map(|sent| &sent.text).join("\n")
 }
@@ -45,7 +44,7 @@ async fn send(app: &App, typed: &str, files: &[(&str, &str)]) -> String {
     for (kind, (_, text)) in kinds.iter().zip(files) {
         all.push((kind, text));
     }
-    send_as(app, "multipart/mixed; boundary=edge", &parts(&all)).await
+    send_as(app, MIXED, &parts(&all)).await
 }
 
 #[track_caller]
@@ -188,11 +187,6 @@ async fn a_password_with_no_author_claims_none_of_several() {
     assert_eq!(members(&app).await, "");
 }
 
-async fn count_public(app: &App) -> usize {
-    let listed = app.get("/api/authors/Ann").await.text;
-    listed.matches(r#""is_public":true"#).count()
-}
-
 #[tokio::test]
 async fn a_typed_show_publishes_neither_warrior_of_one_file() {
     let app = empty_hill().await;
@@ -200,7 +194,7 @@ async fn a_typed_show_publishes_neither_warrior_of_one_file() {
     let replies = send(&app, ";show source", &[("two.red", &file)]).await;
     assert_says(&replies, "The source stays secret");
     assert_eq!(members(&app).await, "Secret");
-    assert_eq!(count_public(&app).await, 0);
+    assert_eq!(app.count_public_of_ann().await, 0);
 }
 
 #[tokio::test]
@@ -212,7 +206,7 @@ async fn a_typed_show_publishes_the_only_warrior() {
         &[("one.red", &warrior("Open", BY_ANN))],
     )
     .await;
-    assert_eq!(count_public(&app).await, 1);
+    assert_eq!(app.count_public_of_ann().await, 1);
 }
 
 const KILL_OLD: &str = ";redcode-nano\n;author Ann\n;password hunter2\n;kill Old\n";
@@ -253,7 +247,7 @@ async fn a_typed_kill_is_withheld_beside_a_quoted_or_forwarded_warrior() {
         ("text/plain", format!("{KILL_OLD}\n{}", quoted(&new))),
         ("text/plain", format!("{KILL_OLD}\n{forwarded}")),
         ("text/html", html),
-        ("multipart/mixed; boundary=edge", attached),
+        (MIXED, attached),
     ] {
         let app = hill_with_old().await;
         assert_says(&send_as(&app, kind, &body).await, KILL_WITHHELD);
@@ -311,7 +305,7 @@ async fn a_typed_kill_works_beside_a_picture_and_a_digital_signature() {
         ("image/png; name=logo.png", "PNG"),
         ("application/pgp-signature; name=signature.asc", "abc"),
     ]);
-    let replies = send_as(&app, "multipart/mixed; boundary=edge", &body).await;
+    let replies = send_as(&app, MIXED, &body).await;
     assert_says(&replies, "Killed: Old.");
 }
 

@@ -216,10 +216,6 @@ impl Delivery<'_> {
         Ok(killed)
     }
 
-    pub fn count_entries(&self) -> usize {
-        self.entries.len()
-    }
-
     /// Takes back each `;kill` that stands outside a warrior's own source.
     pub fn withhold_kills(&mut self) {
         self.kills.clear();

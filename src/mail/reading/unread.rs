@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use corehill_core::redcode::{Line, Section, Source};
 use itertools::Itertools;
 
-use super::extract::has_instruction;
+use super::code_or_prose::has_certain_code;
+use super::wrapping::without_blanks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unread {
@@ -20,7 +21,7 @@ pub fn has_unread_code(texts: &[Source], warriors: &[&Source]) -> bool {
     let read: HashSet<String> = warriors
         .iter()
         .flat_map(|warrior| warrior.lines())
-        .map(|line| code_without_blanks(&line))
+        .map(|line| without_blanks(line.code()))
         .collect();
     warriors
         .iter()
@@ -43,8 +44,8 @@ fn has_other_code(text: &Source, read: &HashSet<String>) -> bool {
     let unquoted = without_quote_marks(text);
     let others = unquoted
         .lines()
-        .filter(|line| !is_from_our_reply(line) && !read.contains(&code_without_blanks(line)));
-    has_instruction(&Source::of_lines(others))
+        .filter(|line| !is_from_our_reply(line) && !read.contains(&without_blanks(line.code())));
+    has_certain_code(&Source::of_lines(others))
 }
 
 fn without_quote_marks(text: &Source) -> Source {
@@ -66,10 +67,6 @@ fn is_from_our_reply(line: &Line) -> bool {
 
 fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn code_without_blanks(line: &Line) -> String {
-    line.code().split_whitespace().collect()
 }
 
 #[cfg(test)]

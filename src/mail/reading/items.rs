@@ -1,0 +1,139 @@
+//! Lists the warriors and commands of a message, typed and attached, each once.
+
+use std::collections::HashSet;
+
+use corehill_core::redcode::{Directives, Source};
+
+use super::attachments::Attachments;
+use super::code_or_prose::has_code;
+use super::own_text::OwnText;
+use super::typed_warriors::{self, Next};
+use super::wrapping::without_blanks;
+
+/// A warrior, or some commands that stand outside any warrior.
+pub struct Item {
+    pub source: Source,
+    pub is_warrior: bool,
+    /// It is typed into the message, and not attached to it.
+    pub is_typed: bool,
+}
+
+impl Item {
+    fn typed_commands(source: Source) -> Self {
+        Self {
+            source,
+            is_warrior: false,
+            is_typed: true,
+        }
+    }
+
+    fn attached_warrior(source: Source) -> Self {
+        Self {
+            source,
+            is_warrior: true,
+            is_typed: false,
+        }
+    }
+
+    /// Whether it is typed and asks for something, so that a line which the mail program broke could do harm.
+    pub(super) fn is_typed_request(&self) -> bool {
+        self.is_typed && (self.is_warrior || self.source.lines().any(|line| line.is_hill_command()))
+    }
+}
+
+/// The typed items come first.
+pub fn list_items(subject: &str, own: &OwnText, attachments: &Attachments) -> Vec<Item> {
+    let attached: Vec<Source> = attachments
+        .warriors
+        .iter()
+        .flat_map(Source::warriors_with_headings)
+        .collect();
+    let mut items = Vec::new();
+    if asks_for_help(subject, &own.text) {
+        items.push(Item::typed_commands(Source::new(";help")));
+    }
+    for source in typed_sources(&own.text, &attached, &attachments.unread) {
+        items.push(Item {
+            is_warrior: has_code(&source) || (attached.is_empty() && has_lost_its_code(&source)),
+            is_typed: true,
+            source,
+        });
+    }
+    if !own.signature.commands.text().is_empty() {
+        items.push(Item::typed_commands(own.signature.commands.clone()));
+    }
+    items.extend(attached.into_iter().map(Item::attached_warrior));
+    items
+}
+
+/// A warrior that is both pasted and attached is left out here, so that it enters once.
+fn typed_sources(text: &Source, attached: &[Source], unread_files: &[String]) -> Vec<Source> {
+    let attached: HashSet<String> = attached
+        .iter()
+        .map(|warrior| without_blanks(warrior.text()))
+        .collect();
+    let typed = without_blanks(text.text());
+    let is_only_a_copy_attached =
+        attached.len() <= 1 && attached.iter().all(|warrior| typed.contains(warrior));
+    let after_text = if is_only_a_copy_attached && unread_files.is_empty() {
+        Next::Nothing
+    } else {
+        Next::Warrior
+    };
+    let mut sources = typed_warriors::split(text, after_text);
+    sources.retain(|source| !attached.contains(&without_blanks(source.text())));
+    sources
+}
+
+/// As `;redcode` and `;name Imp` with nothing below them have. The sender should hear that no code arrived.
+fn has_lost_its_code(source: &Source) -> bool {
+    let directives = Directives::read(source);
+    directives.key.is_some() && directives.name.is_some() && directives.new_password.is_none()
+}
+
+/// By `Help` or `koth help`, as the subject or as the first line.
+fn asks_for_help(subject: &str, text: &Source) -> bool {
+    let first_line = text.text().trim_start().lines().next().unwrap_or_default();
+    is_help(subject) || is_help(first_line)
+}
+
+fn is_help(line: &str) -> bool {
+    let line = line.trim();
+    line.eq_ignore_ascii_case("help") || line.eq_ignore_ascii_case("koth help")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn items(subject: &str, typed: &str, files: &[&str]) -> Vec<Item> {
+        let mut attachments = Attachments::default();
+        attachments.warriors = files.iter().map(|text| Source::new(text)).collect();
+        list_items(subject, &OwnText::of(&Source::new(typed)), &attachments)
+    }
+
+    fn count_warriors(typed: &str, files: &[&str]) -> usize {
+        let items = items("", typed, files);
+        items.iter().filter(|item| item.is_warrior).count()
+    }
+
+    #[test]
+    fn a_warrior_that_is_pasted_and_attached_is_listed_once() {
+        assert_eq!(
+            count_warriors(";redcode\nmov 0,1", &[";redcode\n  mov 0, 1\n"]),
+            1
+        );
+    }
+
+    #[test]
+    fn a_name_with_no_code_is_a_warrior_unless_a_file_has_the_code() {
+        assert_eq!(count_warriors(";redcode\n;name Imp", &[]), 1);
+        assert_eq!(count_warriors(";redcode\n;name Imp", &["mov 0, 1"]), 1);
+    }
+
+    #[test]
+    fn help_is_asked_for_in_the_subject_or_the_first_line() {
+        assert_eq!(items("koth help", "", &[])[0].source.text(), ";help");
+        assert_eq!(items("", "\nHelp\nAnn", &[])[0].source.text(), ";help");
+    }
+}

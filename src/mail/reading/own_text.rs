@@ -1,0 +1,147 @@
+//! What the writer wrote this time, without the mail being answered or forwarded.
+
+use corehill_core::redcode::{Keyword, Line, Pseudo, Source};
+
+use super::code_or_prose::{is_pseudo, words};
+use super::signature::{Signature, is_test};
+
+/// "From", as Outlook heads the mail being answered in its commonest languages.
+const FROM: [&str; 13] = [
+    "From",
+    "Von",
+    "De",
+    "Van",
+    "Da",
+    "Fra",
+    "Från",
+    "Od",
+    "От",
+    "Lähettäjä",
+    "发件人",
+    "差出人",
+    "보낸 사람",
+];
+
+pub struct OwnText {
+    /// All that stands above the signature.
+    pub text: Source,
+    pub signature: Signature,
+}
+
+impl OwnText {
+    pub fn of(body: &Source) -> Self {
+        let mut lines: Vec<Line> = body
+            .lines()
+            .filter(|line| !line.text.starts_with('>'))
+            .collect();
+        if let Some(start) = (0..lines.len()).find(|&at| starts_earlier_mail(&lines[at..])) {
+            lines.truncate(start);
+        }
+        let signature = lines.split_off(find_signature(&lines).unwrap_or(lines.len()));
+        Self {
+            text: Source::of_lines(lines),
+            signature: Signature::read(&signature),
+        }
+    }
+
+    /// Whether `;test` stands anywhere in it.
+    pub fn has_test(&self) -> bool {
+        let mut lines = self.text.lines().chain(self.signature.commands.lines());
+        lines.any(|line| is_test(&line))
+    }
+}
+
+/// Outlook and forwarding put an earlier mail below the writer's text, with no `>`. It starts with a line such as
+/// `-----Original Message-----` or `From: Bob`, and then two headers. After `From:`, a `Sent:` header is enough.
+fn starts_earlier_mail(lines: &[Line]) -> bool {
+    let second = lines.get(1).and_then(header_name);
+    let third = lines.get(2).and_then(header_name);
+    let has_two_headers = second.is_some() && third.is_some();
+    if is_from_header(&lines[0]) {
+        return has_two_headers || second == Some("Sent");
+    }
+    is_rule(&lines[0]) && has_two_headers
+}
+
+fn is_rule(line: &Line) -> bool {
+    line.text.starts_with("-----") || line.text.starts_with("_____")
+}
+
+/// `From: Bob` is one. `De: mov 0, 1` is an instruction with a label.
+fn is_from_header(line: &Line) -> bool {
+    let Some((_, value)) = split_header(line) else {
+        return false;
+    };
+    let is_instruction = words(value).next().and_then(Keyword::of).is_some();
+    !is_instruction && header_name(line).is_some_and(|name| FROM.contains(&name))
+}
+
+/// Gives `Sent` for `Sent: Saturday`, and for `*Sent :* Saturday`, which is how bold text comes.
+fn header_name<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let (name, _) = split_header(line)?;
+    let name = name.trim_matches([' ', '*']);
+    let is_name = name
+        .chars()
+        .all(|c| c.is_alphabetic() || c == ' ' || c == '-');
+    is_name.then_some(name)
+}
+
+fn split_header<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+    line.text.split_once([':', '：'])
+}
+
+/// The place of the `--` line. One above a ROF is in a block of comments, and one above a `;redcode` line is above
+/// a warrior, so neither starts a signature.
+fn find_signature(lines: &[Line]) -> Option<usize> {
+    let earliest = lines
+        .iter()
+        .rposition(|line| line.is_marker() || is_pseudo(line.text.trim(), Pseudo::Rof))
+        .unwrap_or(0);
+    (earliest..lines.len()).find(|&at| lines[at].text.trim_end() == "--")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn own_text(body: &str) -> String {
+        OwnText::of(&Source::new(body)).text.text().to_owned()
+    }
+
+    #[test]
+    fn quoted_lines_are_left_out() {
+        assert_eq!(own_text("> dat 0\njmp 0"), "jmp 0");
+    }
+
+    #[test]
+    fn a_rule_above_two_headers_starts_an_earlier_mail() {
+        let body = "jmp 0\n-----Original Message-----\nVon: Bob\nGesendet: Samstag\ndat 0";
+        assert_eq!(own_text(body), "jmp 0");
+    }
+
+    #[test]
+    fn from_and_sent_start_an_earlier_mail() {
+        assert_eq!(
+            own_text("jmp 0\n*From :* Bob\n*Sent :* Saturday\ndat 0"),
+            "jmp 0"
+        );
+    }
+
+    #[test]
+    fn labels_with_colons_start_no_earlier_mail() {
+        let body = "De: mov 0, 1\nx: jmp 0\ny: dat 0";
+        assert_eq!(own_text(body), body);
+    }
+
+    #[test]
+    fn two_dashes_start_a_signature() {
+        assert_eq!(own_text("jmp 0\n-- \ndat 0"), "jmp 0");
+    }
+
+    #[test]
+    fn two_dashes_above_a_rof_or_a_warrior_start_no_signature() {
+        for body in ["for 0\n--\nrof\njmp 0", "Hi\n--\n;redcode\njmp 0"] {
+            assert_eq!(own_text(body), body);
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Cuts a typed text into its warriors and commands, and drops the greeting and the farewell.
+
+use std::collections::HashSet;
+
+use corehill_core::redcode::{Directives, Line, Pseudo, Section, Source};
+
+use super::code_or_prose::{Vocabulary, has_keyword, is_pseudo, words};
+
+/// What comes after a typed warrior in its message.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    /// Another warrior, or a file that may be one.
+    Warrior,
+    Nothing,
+}
+
+/// Gives what stands above the first `;redcode` line, and then the text from each such line. A text with no
+/// `;redcode` line is one warrior if it has a `;name` line, and otherwise only commands.
+pub fn split(text: &Source, after_text: Next) -> Vec<Source> {
+    let directives = Directives::read(text);
+    if directives.key.is_none() {
+        return match directives.name {
+            Some(_) => trim_warrior(&without_greeting(text), after_text),
+            None => vec![only_commands(text)],
+        };
+    }
+    let is_above = |line: &Line| line.section == Section::Above;
+    let above = Source::of_lines(text.lines().take_while(is_above));
+    let mut sources = if has_code_below_comment(&above) {
+        trim_warrior(&without_greeting(&above), Next::Warrior)
+    } else {
+        vec![only_commands(&above)]
+    };
+    let warriors = Source::of_lines(text.lines().skip_while(is_above)).warriors_with_headings();
+    for (index, warrior) in warriors.iter().enumerate() {
+        let is_last = index + 1 == warriors.len();
+        let next = if is_last { after_text } else { Next::Warrior };
+        sources.extend(trim_warrior(warrior, next));
+    }
+    sources
+}
+
+/// As `;show source` above `dat 0` has. Such comments belong to that code, and must not speak for the next warrior.
+fn has_code_below_comment(text: &Source) -> bool {
+    text.lines()
+        .skip_while(|line| !line.is_comment())
+        .any(|line| line.looks_like_instruction())
+}
+
+/// Whether a line may speak to the hill, even in the midst of prose.
+fn may_be_command(line: &Line) -> bool {
+    line.is_comment() || line.secret().is_some()
+}
+
+fn only_commands(text: &Source) -> Source {
+    Source::of_lines(text.lines().filter(may_be_command))
+}
+
+/// Drops prose such as `Dear keeper,` from above a warrior that has no `;redcode` line.
+fn without_greeting(text: &Source) -> Source {
+    let lines: Vec<Line> = text.lines().collect();
+    let vocabulary = Vocabulary::of(&lines);
+    let is_greeting = |line: &Line| !may_be_command(line) && !vocabulary.is_code(line);
+    Source::of_lines(lines.iter().copied().skip_while(is_greeting))
+}
+
+/// Gives the warrior without its farewell. A `;show source` below its code may be meant for the next warrior, so if
+/// there is one, that line is taken out and given as a source of its own.
+fn trim_warrior(warrior: &Source, next: Next) -> Vec<Source> {
+    if next == Next::Nothing {
+        return vec![without_farewell(warrior)];
+    }
+    let lines: Vec<Line> = warrior.lines().collect();
+    let code_end = match find_end(&lines) {
+        Some(end) => end + 1,
+        None => count_lines_to_last_code(&lines),
+    };
+    let (closing_shows, rest): (Vec<Line>, Vec<Line>) = lines
+        .into_iter()
+        .partition(|line| code_end > 0 && line.number > code_end && line.shows_source());
+    let mut sources = vec![without_farewell(&Source::of_lines(rest))];
+    if let Some(&show) = closing_shows.first() {
+        sources.push(Source::of_lines([show]));
+    }
+    sources
+}
+
+/// Drops prose such as `Cheers, Ann` from below the last line of code. Comments stay, since they may be directives.
+fn without_farewell(warrior: &Source) -> Source {
+    let lines: Vec<Line> = warrior.lines().collect();
+    if let Some(end) = find_end(&lines) {
+        return without_prose_after_end(&lines, end);
+    }
+    let (code, farewell) = lines.split_at(count_lines_to_last_code(&lines));
+    let comments = farewell.iter().copied().filter(may_be_command);
+    Source::of_lines(code.iter().copied().chain(comments))
+}
+
+/// A typed command counts wherever it is typed, so a `;kill` below the END moves above it, where the hill reads it.
+fn without_prose_after_end(lines: &[Line], end: usize) -> Source {
+    let after_end = &lines[end + 1..];
+    // The comments there are a second warrior's. The hill leaves that warrior out, and says so.
+    if after_end.iter().any(Line::looks_like_instruction) {
+        return Source::of_lines(lines.iter().copied());
+    }
+    let (commands, comments): (Vec<Line>, Vec<Line>) = after_end
+        .iter()
+        .copied()
+        .filter(may_be_command)
+        .partition(Line::is_hill_command);
+    Source::of_lines([&lines[..end], &commands, &[lines[end]], &comments].concat())
+}
+
+/// The place of the END line. An `end` above a ROF may be prose in a `for 0` block, and does not count.
+fn find_end(lines: &[Line]) -> Option<usize> {
+    let last_rof = lines
+        .iter()
+        .rposition(|line| has_pseudo(line, Pseudo::Rof))
+        .unwrap_or(0);
+    (last_rof..lines.len()).find(|&at| has_pseudo(&lines[at], Pseudo::End))
+}
+
+fn has_pseudo(line: &Line, pseudo: Pseudo) -> bool {
+    has_keyword(line) && first_two_words(line).any(|word| is_pseudo(word, pseudo))
+}
+
+/// A statement's own word is one of these, since a label may stand before it.
+fn first_two_words<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
+    words(line.code()).take(2)
+}
+
+/// For a warrior with no END. A line that only uses a macro, as `bomb` does after `bomb equ dat 0`, is code too.
+fn count_lines_to_last_code(lines: &[Line]) -> usize {
+    let macros: HashSet<&str> = lines.iter().filter_map(defined_macro).collect();
+    let vocabulary = Vocabulary::of(lines);
+    let is_code = |line: &Line| {
+        line.is_continuation
+            || vocabulary.is_code(line)
+            || first_two_words(line).any(|word| macros.contains(word))
+    };
+    let Some(last) = lines.iter().rposition(is_code) else {
+        return 0;
+    };
+    if lines.get(last + 1).is_some_and(starts_inside_operands) {
+        last + 2
+    } else {
+        last + 1
+    }
+}
+
+/// Gives `step` for `step equ 4`.
+fn defined_macro<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let equ = words(line.code()).position(|word| is_pseudo(word, Pseudo::Equ))?;
+    words(line.code()).take(equ).last()
+}
+
+/// As `, <gate` does. It is the rest of an instruction that was cut in two.
+fn starts_inside_operands(line: &Line) -> bool {
+    line.text
+        .starts_with([',', '+', '-', '<', '@', '#', '{', '}'])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(text: &str, after_text: Next) -> Vec<String> {
+        let sources = split(&Source::new(text), after_text);
+        sources
+            .iter()
+            .map(|source| source.text().to_owned())
+            .collect()
+    }
+
+    fn trimmed(warrior: &str) -> String {
+        without_farewell(&Source::new(warrior)).text().to_owned()
+    }
+
+    #[test]
+    fn a_named_warrior_loses_its_greeting_and_farewell() {
+        let text = "Dear keeper,\n;name Imp\nmov 0, 1\nCheers, Ann";
+        assert_eq!(texts(text, Next::Nothing), [";name Imp\nmov 0, 1"]);
+    }
+
+    #[test]
+    fn a_text_with_no_name_is_only_commands() {
+        assert_eq!(texts("Hi\n;status\nmov 0, 1", Next::Nothing), [";status"]);
+    }
+
+    #[test]
+    fn comments_above_code_stay_with_that_code() {
+        let text = ";show source\ndat 0\n;redcode\njmp 0";
+        assert_eq!(
+            texts(text, Next::Nothing),
+            [";show source\ndat 0", ";redcode\njmp 0"]
+        );
+    }
+
+    #[test]
+    fn a_closing_show_stands_alone_if_a_warrior_follows() {
+        let text = ";name Imp\njmp 0\n;show source";
+        assert_eq!(
+            texts(text, Next::Warrior),
+            [";name Imp\njmp 0", ";show source"]
+        );
+        assert_eq!(texts(text, Next::Nothing), [text]);
+    }
+
+    #[test]
+    fn a_command_below_the_end_moves_above_it() {
+        assert_eq!(
+            trimmed("jmp 0\nend\nAnn\n;kill Old"),
+            "jmp 0\n;kill Old\nend"
+        );
+    }
+
+    #[test]
+    fn a_second_warrior_below_the_end_keeps_its_commands() {
+        let text = "jmp 0\nend\n;show source\ndat 0";
+        assert_eq!(trimmed(text), text);
+    }
+
+    #[test]
+    fn an_end_above_a_rof_ends_nothing() {
+        assert_eq!(
+            trimmed("for 0\nend\nrof\njmp 0\nAnn"),
+            "for 0\nend\nrof\njmp 0"
+        );
+    }
+
+    #[test]
+    fn a_macro_on_the_last_line_is_code() {
+        assert_eq!(trimmed("bomb equ dat 0\nbomb\nAnn"), "bomb equ dat 0\nbomb");
+    }
+
+    #[test]
+    fn the_rest_of_a_cut_instruction_is_code() {
+        assert_eq!(trimmed("jmp 0\n, <gate\nAnn"), "jmp 0\n, <gate");
+    }
+}
