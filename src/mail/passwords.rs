@@ -103,7 +103,9 @@ pub fn is_one_name(one: &str, other: &str) -> bool {
 }
 
 fn has_password_line(item: &Item) -> bool {
-    item.source.lines().any(|line| line.secret().is_some())
+    item.source
+        .lines()
+        .any(|line| line.password_line().is_some())
 }
 
 #[cfg(test)]

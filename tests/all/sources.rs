@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use crate::app::{App, Reply, text};
 use crate::authors::NANO;
-use crate::fuzz::{fuzz, mutate};
 use crate::mail::{CONFIG, IMP, message};
+use crate::mutation::{for_each_seed, mutate};
 use crate::process::{Server, corehill, output};
 use crate::support::files;
 
@@ -172,17 +172,17 @@ fn the_stored_text_assembles_to_the_same_code_and_holds_no_password() {
         .collect();
     let words = "\n|\\\n|\n;redcode\n|\nend\n|\nfor 0\n|\nrof\n|\n;password hunter2\n| ; passwd=hunter2\n|\ndat 1\n|\nprose\n";
     let target = Target::duel(Settings::default(), 1);
-    fuzz(5000, |rng| {
+    for_each_seed(|rng| {
         let source = Source::from_bytes(&mutate(rng, &samples, words));
         let Ok(assembly) = assemble(&source.without_passwords(), &target) else {
             return;
         };
         let entry = Entry::new(&source, assembly);
-        let stored = entry.text();
+        let stored = entry.stored_text();
         let reassembled = assemble(&stored, &target).unwrap().warrior;
         assert_eq!(reassembled.code, entry.code, "{}", source.text());
         for line in stored.lines() {
-            assert_eq!(line.secret(), None, "{}", source.text());
+            assert_eq!(line.password_line(), None, "{}", source.text());
             assert_eq!(line.section, Section::Warrior, "{}", source.text());
         }
     });
@@ -582,12 +582,15 @@ async fn a_mail_with_spaced_headings_gives_each_author_their_own_warrior() {
     app.mail(message("cy@example.org", "", SPACED_HEADINGS))
         .await;
     app.judge().await;
-    for (author, password, length) in [("Cy", "pw-cy-1", 2), ("Di", "pw-di-1", 1)] {
+    for (author, password, name, length) in
+        [("Cy", "pw-cy-1", "Secret", 2), ("Di", "pw-di-1", "Open", 1)]
+    {
         let session = app.session(author, password).await;
         let warriors = warriors_by(&app, author).await;
         assert_eq!(warriors.len(), 1);
         let path = format!("/api/warriors/{}", text(&warriors[0]["id"]));
         let warrior = app.get_as(Some(&session), &path).await.json();
+        assert_eq!(warrior["name"], name);
         assert_eq!(warrior["length"], length);
     }
 }

@@ -68,21 +68,23 @@ pub fn list_items(subject: &str, own: &OwnText, attachments: &Attachments) -> Ve
 
 /// A warrior that is both pasted and attached is left out here, so that it enters once.
 fn typed_sources(text: &Source, attached: &[Source], unread_files: &[String]) -> Vec<Source> {
-    let attached: HashSet<String> = attached
-        .iter()
-        .map(|warrior| without_blanks(warrior.text()))
-        .collect();
     let typed = without_blanks(text.text());
-    let is_only_a_copy_attached =
-        attached.len() <= 1 && attached.iter().all(|warrior| typed.contains(warrior));
+    let is_pasted = |warrior: &Source| typed.contains(&without_blanks(warrior.text()));
+    let is_only_a_copy_attached = attached.len() <= 1 && attached.iter().all(is_pasted);
     let after_text = if is_only_a_copy_attached && unread_files.is_empty() {
         Next::Nothing
     } else {
         Next::Warrior
     };
     let mut sources = typed_warriors::split(text, after_text);
-    sources.retain(|source| !attached.contains(&without_blanks(source.text())));
+    let attached: HashSet<String> = attached.iter().map(comparable_text).collect();
+    sources.retain(|source| !attached.contains(&comparable_text(source)));
     sources
+}
+
+/// The same for a file and for a pasted copy of it, which has lost some blanks and most of its heading.
+fn comparable_text(warrior: &Source) -> String {
+    without_blanks(typed_warriors::with_only_name_above(warrior).text())
 }
 
 /// As `;redcode` and `;name Imp` with nothing below them have. The sender should hear that no code arrived.
@@ -123,6 +125,12 @@ mod tests {
             count_warriors(";redcode\nmov 0,1", &[";redcode\n  mov 0, 1\n"]),
             1
         );
+    }
+
+    #[test]
+    fn a_heading_does_not_hide_that_a_file_is_pasted() {
+        let text = ";name Imp\n;author Ann\n;redcode\nmov 0, 1";
+        assert_eq!(count_warriors(text, &[text]), 1);
     }
 
     #[test]

@@ -39,7 +39,7 @@ pub fn is_test(line: &Line) -> bool {
 
 /// A misspelt one, such as `;passwd x`, is one too.
 fn is_password(line: &Line) -> bool {
-    line.secret().is_some()
+    line.password_line().is_some()
 }
 
 fn is_author(line: &Line) -> bool {

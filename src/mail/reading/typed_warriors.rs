@@ -24,20 +24,36 @@ pub fn split(text: &Source, after_text: Next) -> Vec<Source> {
             None => vec![only_commands(text)],
         };
     }
-    let is_above = |line: &Line| line.section == Section::Above;
     let above = Source::of_lines(text.lines().take_while(is_above));
-    let mut sources = if has_code_below_comment(&above) {
-        trim_warrior(&without_greeting(&above), Next::Warrior)
+    let marked = text.lines().skip_while(is_above);
+    let mut sources = Vec::new();
+    let mut warriors;
+    if has_code_below_comment(&above) {
+        sources.extend(trim_warrior(&without_greeting(&above), Next::Warrior));
+        warriors = Source::of_lines(marked).warriors_with_headings();
     } else {
-        vec![only_commands(&above)]
-    };
-    let warriors = Source::of_lines(text.lines().skip_while(is_above)).warriors_with_headings();
+        // The first heading helps to tell whose the later ones are. Its commands hold for the whole message.
+        let heading = only_commands(&above);
+        warriors = Source::of_lines(heading.lines().chain(marked)).warriors_with_headings();
+        warriors[0] = with_only_name_above(&warriors[0]);
+        sources.push(heading);
+    }
     for (index, warrior) in warriors.iter().enumerate() {
         let is_last = index + 1 == warriors.len();
         let next = if is_last { after_text } else { Next::Warrior };
         sources.extend(trim_warrior(warrior, next));
     }
     sources
+}
+
+fn is_above(line: &Line) -> bool {
+    line.section == Section::Above
+}
+
+/// Drops all but the `;name` from above a warrior's `;redcode` line.
+pub fn with_only_name_above(warrior: &Source) -> Source {
+    let is_kept = |line: &Line| !is_above(line) || line.remark("name").is_some();
+    Source::of_lines(warrior.lines().filter(is_kept))
 }
 
 /// As `;show source` above `dat 0` has. Such comments belong to that code, and must not speak for the next warrior.
@@ -49,7 +65,7 @@ fn has_code_below_comment(text: &Source) -> bool {
 
 /// Whether a line may speak to the hill, even in the midst of prose.
 fn may_be_command(line: &Line) -> bool {
-    line.is_comment() || line.secret().is_some()
+    line.is_comment() || line.password_line().is_some()
 }
 
 fn only_commands(text: &Source) -> Source {
@@ -185,6 +201,28 @@ mod tests {
     #[test]
     fn a_text_with_no_name_is_only_commands() {
         assert_eq!(texts("Hi\n;status\nmov 0, 1", Next::Nothing), [";status"]);
+    }
+
+    #[test]
+    fn a_name_above_the_first_redcode_line_stays_with_its_warrior() {
+        let text = "Hi\n;name Imp\n;kill Old\n;redcode\njmp 0";
+        assert_eq!(
+            texts(text, Next::Nothing),
+            [";name Imp\n;kill Old", ";name Imp\n;redcode\njmp 0"]
+        );
+    }
+
+    #[test]
+    fn the_first_heading_shows_whose_the_second_is() {
+        let text = ";password a\n;redcode\njmp 0\n;password b\n;redcode\ndat 0";
+        assert_eq!(
+            texts(text, Next::Nothing),
+            [
+                ";password a",
+                ";redcode\njmp 0",
+                ";password b\n;redcode\ndat 0"
+            ]
+        );
     }
 
     #[test]

@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
     /// `piece` is the last piece of `line` so far, and `below` are all the lines below that.
     fn is_damaged(&self, line: &Line, piece: &Line, below: &[Line]) -> bool {
         let rest = &below[0];
-        if line.secret().is_some()
+        if line.password_line().is_some()
             || ends_warrior_early(line, below)
             || cuts_value_short(line, rest)
             || self.moves_label(line, rest)
@@ -142,7 +142,7 @@ fn cuts_operands_short(line: &Line, rest: &Line) -> bool {
 }
 
 fn is_redcode(line: &Line) -> bool {
-    line.is_comment() || has_keyword(line) || line.secret().is_some()
+    line.is_comment() || has_keyword(line) || line.password_line().is_some()
 }
 
 fn has_comment(line: &Line) -> bool {
