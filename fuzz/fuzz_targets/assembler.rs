@@ -27,9 +27,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let entry = Entry::new(&source, assembly);
     entry.warnings().render(&source);
     entry.refusal(false);
-    let stored = entry.text();
+    let stored = entry.stored_text();
     assert!(
-        stored.lines().all(|line| line.secret().is_none()),
+        stored.lines().all(|line| line.password_line().is_none()),
         "a password would be stored"
     );
 });

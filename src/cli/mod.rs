@@ -64,7 +64,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let arguments: Vec<OsString> = corehill_pmars::arguments().collect();
     if let Some(pmars_arguments) = pmars_arguments(&arguments) {
         return corehill_pmars::run(pmars_arguments.iter().cloned());
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::app::{App, items, text};
 use crate::process::{admin_arguments, output};
-pub use crate::proof::{Proof, basic};
+use crate::proof::{Proof, basic};
 use crate::support::assert_contains;
 
 pub const NANO: &str = "[limits]\nsubmissions_per_hour = 1000\n[hills.nano]\n";

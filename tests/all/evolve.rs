@@ -9,7 +9,7 @@ use corehill_lab::evolve::{Candidate, Evaluator};
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::fuzz::{SIGNS, fuzz, mutate};
+use crate::mutation::{SIGNS, for_each_seed, mutate};
 use crate::process::{corehill, output};
 use crate::support::{code, files};
 
@@ -129,7 +129,7 @@ fn fuzzed_fitness_formulas_fail_or_give_a_number() {
         code: &code("nop 0\ndat 0", *rules.settings()),
         fitness_needed: f64::NEG_INFINITY,
     };
-    fuzz(5000, |rng| {
+    for_each_seed(|rng| {
         let bytes = mutate(rng, &samples, &words);
         let formula = String::from_utf8_lossy(&bytes);
         if let Ok(evaluator) = Evaluator::new(&formula, &rules, &opponents, 9, &LocalFighter)

@@ -6,8 +6,8 @@ use axum::http::Method;
 use serde_json::Value;
 
 use crate::app::{App, SMALL, text};
-use crate::authors::Proof;
 use crate::process::output;
+use crate::proof::Proof;
 use crate::support::{files, tiny};
 
 /// What a check of this source tells the viewer about its lookalikes.

@@ -3,8 +3,7 @@
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use corehill_core::mars::{Fight, Tally};
-use corehill_core::redcode::{Code, Instruction, Settings, Source, Target, Word, assemble};
+use corehill_core::redcode::{Code, Settings, Source, Target, assemble};
 use zip::write::SimpleFileOptions;
 
 #[track_caller]
@@ -68,46 +67,4 @@ pub fn tiny_starters() -> Vec<String> {
         .iter()
         .map(|file| std::fs::read_to_string(file).unwrap())
         .collect()
-}
-
-/// Any instructions at all, behind two splits that keep the warrior alive for long enough to matter.
-pub fn random_code(rng: &mut fastrand::Rng, settings: Settings) -> Code {
-    let opening = if settings.max_length > 2 {
-        "spl #0\nspl 2"
-    } else {
-        ""
-    };
-    let mut code = code(opening, settings);
-    while code.len() < settings.max_length as usize {
-        let Some(word) = Word::from_bits(rng.u16(..Word::LIMIT as u16)) else {
-            continue;
-        };
-        let a = random_field(rng, settings.core_size);
-        let b = random_field(rng, settings.core_size);
-        code.instructions.push(Instruction { word, a, b });
-    }
-    code.pin = rng.choice([None, None, Some(0), Some(7)]).unwrap();
-    code
-}
-
-/// Half of the fields point nearby, so that a warrior's instructions act on each other.
-fn random_field(rng: &mut fastrand::Rng, core_size: u16) -> u16 {
-    let core_size = i32::from(core_size);
-    let offset = if rng.bool() {
-        rng.i32(-4..5)
-    } else {
-        rng.i32(0..core_size)
-    };
-    offset.rem_euclid(core_size) as u16
-}
-
-/// Plays every round on the general simulator, which the tuned one is held against.
-pub fn play_in_arena(fight: &Fight) -> Tally {
-    let mut arena = fight.arena();
-    let mut tally = Tally::new(fight.warriors().len());
-    for _ in 0..fight.rounds() {
-        tally.record(arena.finish(&mut ()), 1);
-        arena.next_round();
-    }
-    tally
 }

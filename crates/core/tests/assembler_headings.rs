@@ -163,7 +163,7 @@ fn a_closing_show_nosource_still_hides() {
 #[test]
 fn notes_above_the_next_warrior_are_not_stored() {
     let text = source(";redcode / jmp 0 / end / · / ; private / · / ;redcode / jmp 0");
-    assert_eq!(entry(&text).text().text(), ";redcode\njmp 0\nend\n");
+    assert_eq!(entry(&text).stored_text().text(), ";redcode\njmp 0\nend\n");
 }
 
 #[test]

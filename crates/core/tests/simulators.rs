@@ -18,7 +18,7 @@ fn play_in_arena(fight: &Fight) -> Tally {
     let mut arena = fight.arena();
     let mut tally = Tally::new(fight.warriors().len());
     for _ in 0..fight.rounds() {
-        tally.record(arena.finish(&mut ()), 1);
+        tally.add_rounds(arena.finish(&mut ()), 1);
         arena.next_round();
     }
     tally

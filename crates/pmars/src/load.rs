@@ -73,7 +73,7 @@ impl SourceReader {
             return read_source(file);
         }
         if self.piped.is_none() {
-            self.piped = Some(read_source(file)?.warriors().into_iter());
+            self.piped = Some(read_source(file)?.split_at_markers().into_iter());
         }
         let next = self.piped.as_mut().and_then(Iterator::next);
         Ok(next.unwrap_or_default())

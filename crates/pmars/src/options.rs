@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use anyhow::ensure;
 use clap::ArgAction::Count;
-use corehill_core::mars::{Placement, Seed, every_placement};
+use corehill_core::mars::{Placement, Seed, placement_count};
 use corehill_core::redcode::{Dialect, ScoreFormula, Settings};
 use sha2::{Digest, Sha256};
 
@@ -134,7 +134,7 @@ impl Options {
     pub fn rounds(&self) -> u32 {
         match self.rounds {
             Some(rounds) => rounds,
-            None if is_on(self.permute) => every_placement(&self.settings()),
+            None if is_on(self.permute) => placement_count(&self.settings()),
             None => 1,
         }
     }

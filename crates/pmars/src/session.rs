@@ -42,13 +42,13 @@ impl Session {
 
     /// The warrior whose turn it is.
     pub fn next_warrior(&self) -> usize {
-        let (warrior, _) = self.arena.up_next();
+        let (warrior, _) = self.arena.next_turn();
         warrior
     }
 
     /// The address of the instruction that is executed next.
     pub fn next_address(&self) -> usize {
-        let (_, address) = self.arena.up_next();
+        let (_, address) = self.arena.next_turn();
         address.into()
     }
 
@@ -59,7 +59,7 @@ impl Session {
 
     /// Executes one instruction, and starts the next round if that ended this one.
     pub fn step(&mut self) {
-        let (warrior, address) = self.arena.up_next();
+        let (warrior, address) = self.arena.next_turn();
         self.turns_taken[warrior] += 1;
         if let Some(tracer) = &mut self.tracer {
             let turn = Turn {
@@ -80,7 +80,7 @@ impl Session {
     }
 
     fn start_next_round(&mut self) {
-        self.tally.record(self.arena.survivors(), 1);
+        self.tally.add_rounds(self.arena.survivors(), 1);
         self.arena.next_round();
         self.turns_taken.fill(0);
         self.round += 1;

@@ -13,7 +13,7 @@ const CAP_PERCENTAGES: [usize; 6] = [5, 10, 25, 50, 75, 100];
 
 /// An SVG file that plots the best fitness at each step of an evolution.
 pub fn progress_plot(population: &Population) -> String {
-    pictures::fitness(population).to_file()
+    pictures::fitness_plot(population).to_file()
 }
 
 #[derive(Template)]
@@ -38,9 +38,9 @@ pub fn tuning_report(
     let Some(last) = runs.last() else {
         return String::new();
     };
-    let mut pictures = vec![pictures::search(last)];
+    let mut pictures = vec![pictures::finished_positions_plot(last)];
     if let [across, up] = constants {
-        pictures.push(pictures::surface(across, up, positions));
+        pictures.push(pictures::score_surface(across, up, positions));
     }
     let report = TuningReport {
         name,

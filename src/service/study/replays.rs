@@ -80,7 +80,10 @@ impl StoredPairing {
         let fights = self.rules.terms.fights(self.pairing())?;
         let fight = &fights[place.fight as usize].fight;
         let lengths = [fight.warriors()[0].len(), fight.warriors()[1].len()];
-        Ok(mars::record(fight.arena_at(place.round_in_fight), lengths))
+        Ok(mars::record_round(
+            fight.arena_at(place.round_in_fight),
+            lengths,
+        ))
     }
 }
 

@@ -65,7 +65,7 @@ impl WhatIfs {
     ) -> Result<WhatIf> {
         if served.rules.is_melee() {
             return Err(Error::Invalid(
-                "A melee hill has no cells to replay.".into(),
+                "A melee hill has no one-on-one results to replay.".into(),
             ));
         }
         if !(1..=MAX_SLOTS).contains(&rules.slots) {

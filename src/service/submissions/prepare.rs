@@ -131,7 +131,7 @@ pub fn new_challenge(
         owner: None,
         code: entry.code.clone(),
         seed: seed_from(random),
-        source: entry.text(),
+        source: entry.stored_text(),
         strategy: entry.directives.strategy.join("\n"),
         url,
         is_public: asks_to_be_public && !entry.has_second_name(),
@@ -173,7 +173,7 @@ pub(super) fn prepare(
         return Err(Error::Invalid(message.into()));
     }
     if !is_mail {
-        challenge.warnings.0.extend(entry.mail_commands());
+        challenge.warnings.0.extend(entry.mail_only_warnings());
     }
     Ok(Prepared {
         challenge,

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
-use crate::mars::{Fight, FightError, MAX_FIXED_POSITION, Placement, Seed, every_placement};
+use crate::mars::{Fight, FightError, MAX_FIXED_POSITION, Placement, Seed, placement_count};
 use crate::redcode::{Code, Settings};
 
 pub(super) const MAX_FIGHTS: u32 = 100;
@@ -113,7 +113,7 @@ impl Terms {
     /// The rounds that one fight really has.
     pub fn rounds_per_fight(&self) -> u32 {
         match self.schedule {
-            Schedule::EveryPlacement => every_placement(&self.settings),
+            Schedule::EveryPlacement => placement_count(&self.settings),
             Schedule::HomeAndAway | Schedule::Seeded => self.rounds,
         }
     }

@@ -173,7 +173,7 @@ impl Arena {
     ///
     /// # Panics
     /// If no warrior is alive, which happens only when a warrior that fights alone has died.
-    pub fn up_next(&self) -> (usize, u16) {
+    pub fn next_turn(&self) -> (usize, u16) {
         let warrior = self.living[self.mover];
         (warrior, self.queues[warrior][0])
     }

@@ -94,7 +94,7 @@ impl Fight {
         let mut tally = Tally::new(self.warriors().len());
         if self.is_played_in_order() {
             for (_, ending) in self.play_in_order() {
-                tally.record(ending.survivors, 1);
+                tally.add_rounds(ending.survivors, 1);
             }
         } else if self.warriors().len() == 2 {
             self.tally_duel_in_parallel(&mut tally);
@@ -140,7 +140,7 @@ impl Fight {
             self.placer().count_duel_starts(self.rounds).unzip();
         let endings = self.play_in_parallel(&starts);
         for (ending, times) in endings.into_iter().zip(times) {
-            tally.record(ending.survivors, times);
+            tally.add_rounds(ending.survivors, times);
         }
     }
 
@@ -151,7 +151,7 @@ impl Fight {
             let batch = rounds_left.min(ROUNDS_PER_BATCH);
             let starts: Vec<Start> = (0..batch).map(|_| placer.next()).collect();
             for ending in self.play_in_parallel(&starts) {
-                tally.record(ending.survivors, 1);
+                tally.add_rounds(ending.survivors, 1);
             }
             rounds_left -= batch;
         }

@@ -39,6 +39,6 @@ pub use arena::{Arena, Observer};
 pub use error::{FightError, MAX_FIXED_POSITION};
 pub use fight::Fight;
 pub use p_space::PSpaces;
-pub use placement::{Placement, Seed, Start, every_placement};
-pub use replay::record;
+pub use placement::{Placement, Seed, Start, placement_count};
+pub use replay::record_round;
 pub use tally::{Ending, Survivors, Tally};

@@ -90,7 +90,7 @@ impl Start {
 }
 
 /// The number of rounds in which a duel plays each position with each first mover.
-pub fn every_placement(settings: &Settings) -> u32 {
+pub fn placement_count(settings: &Settings) -> u32 {
     2 * position_count(settings)
 }
 

@@ -1,7 +1,7 @@
 //! pMARS's series of starts, number for number. Any change to the order of the draws changes results.
 
 use super::lineup::Lineup;
-use super::placement::{Placement, Seed, Start, every_placement, position_count};
+use super::placement::{Placement, Seed, Start, placement_count, position_count};
 use crate::redcode::{Code, Instruction, Mode, Settings};
 
 /// The start of a duel in one number: twice the second warrior's position, plus the first mover.
@@ -80,7 +80,7 @@ impl Placer {
             }
             Some(unplayed) => {
                 if unplayed.is_empty() {
-                    unplayed.extend(0..every_placement(&self.settings));
+                    unplayed.extend(0..placement_count(&self.settings));
                 }
                 unplayed.swap_remove(self.random as usize % unplayed.len())
             }

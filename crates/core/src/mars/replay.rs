@@ -21,7 +21,7 @@ const NUMBERS_PER_CELL: usize = 4;
 ///
 /// # Panics
 /// If the arena has only one warrior, or a length reaches past the end of the core.
-pub fn record(mut arena: Arena, lengths: [usize; 2]) -> Vec<u8> {
+pub fn record_round(mut arena: Arena, lengths: [usize; 2]) -> Vec<u8> {
     let mut recording = Recording::default();
     recording.add_warriors(&arena, lengths);
     for _ in 0..MAX_TURNS {
@@ -62,7 +62,7 @@ impl Recording {
 
     /// Plays one turn, and writes it down.
     fn add_turn(&mut self, arena: &mut Arena) {
-        let (warrior, at) = arena.up_next();
+        let (warrior, at) = arena.next_turn();
         let waiting = arena.queue(warrior).len() - 1;
         self.numbers.push(at);
         // The summary comes before the cells, but is known only after them.

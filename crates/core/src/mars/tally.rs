@@ -63,7 +63,7 @@ impl Tally {
     ///
     /// # Panics
     /// If there are more survivors than the tally has warriors.
-    pub fn record(&mut self, mut survivors: Survivors, times: u32) {
+    pub fn add_rounds(&mut self, mut survivors: Survivors, times: u32) {
         self.rounds += times;
         if self.survived.len() == 1 {
             survivors = Survivors::all(1);
@@ -130,8 +130,8 @@ mod tests {
     #[test]
     fn rounds_are_counted_by_the_number_of_survivors() {
         let mut tally = Tally::new(3);
-        tally.record(Survivors::all(3), 1);
-        tally.record(Survivors::all(3).without(2), 10);
+        tally.add_rounds(Survivors::all(3), 1);
+        tally.add_rounds(Survivors::all(3).without(2), 10);
         assert_eq!(tally.survived(0), [0, 10, 1]);
         assert_eq!(tally.ties(0), 11);
         assert_eq!(tally.losses(2), 10);
@@ -141,7 +141,7 @@ mod tests {
     #[test]
     fn a_lone_warrior_wins_even_if_it_dies() {
         let mut tally = Tally::new(1);
-        tally.record(Survivors::all(1).without(0), 1);
+        tally.add_rounds(Survivors::all(1).without(0), 1);
         assert_eq!(tally.wins(0), 1);
     }
 }

@@ -108,7 +108,7 @@ impl Directives {
 
     /// pMARS reads `;name` and `;author` even where it reads no code, and the password goes with the author.
     fn read_identity(&mut self, line: Line) {
-        match line.secret() {
+        match line.password_line() {
             Some(PasswordLine::Password(password)) => self.password = Some(password),
             Some(PasswordLine::NewPassword(password)) => self.new_password = Some(password),
             Some(PasswordLine::Misspelt) => self.has_misspelt_password = true,

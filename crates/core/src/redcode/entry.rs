@@ -66,7 +66,7 @@ impl<'a> Entry<'a> {
     }
 
     /// The warrior itself, with no password: all of the source that may be stored and shown.
-    pub fn text(&self) -> Source {
+    pub fn stored_text(&self) -> Source {
         let stored = self.lines.iter().copied().filter(is_stored);
         Source::of_lines(stored.map(Line::without_password))
     }
@@ -157,7 +157,7 @@ impl<'a> Entry<'a> {
     }
 
     /// A warning for each of `;test` and `;newpasswd`, for a source that did not come by mail.
-    pub fn mail_commands(&self) -> Vec<Diagnostic> {
+    pub fn mail_only_warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         if let Some(line) = self.own_lines().find(is_test_command) {
             let message = "`;test` works only by mail";
@@ -238,7 +238,10 @@ impl<'a> Entry<'a> {
         if self.directives.password.is_some() {
             return None;
         }
-        let &line = self.lines.iter().find(|line| line.secret().is_some())?;
+        let &line = self
+            .lines
+            .iter()
+            .find(|line| line.password_line().is_some())?;
         let message = "This password is in another warrior";
         let help = "Put one below its `;author` line.";
         Some(Diagnostic::warning(line, message, help))
@@ -284,7 +287,7 @@ fn is_name(line: &Line) -> bool {
 }
 
 fn is_identity(line: &Line) -> bool {
-    is_name(line) || line.remark("author").is_some() || line.secret().is_some()
+    is_name(line) || line.remark("author").is_some() || line.password_line().is_some()
 }
 
 fn is_description(line: &Line) -> bool {
@@ -311,15 +314,15 @@ fn is_garbled_kill(line: &Line) -> bool {
 }
 
 fn has_new_password(line: &Line) -> bool {
-    matches!(line.secret(), Some(PasswordLine::NewPassword(_)))
+    matches!(line.password_line(), Some(PasswordLine::NewPassword(_)))
 }
 
 fn has_misspelt_password(line: &Line) -> bool {
-    line.secret() == Some(PasswordLine::Misspelt)
+    line.password_line() == Some(PasswordLine::Misspelt)
 }
 
 fn has_garbled_password(line: &Line) -> bool {
-    match line.secret() {
+    match line.password_line() {
         Some(PasswordLine::Password(password) | PasswordLine::NewPassword(password)) => {
             password.is_garbled()
         }

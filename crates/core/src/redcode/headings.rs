@@ -21,7 +21,7 @@ pub(super) const FIRST_WARRIOR: usize = 1;
 
 impl Source {
     /// The text, cut before each `;redcode` line but the first, as pMARS cuts it.
-    pub fn warriors(&self) -> Vec<Source> {
+    pub fn split_at_markers(&self) -> Vec<Source> {
         let mut warriors = Vec::new();
         let mut start = 0;
         for marker in self.lines().filter(Line::is_marker).skip(1) {
@@ -32,7 +32,7 @@ impl Source {
         warriors
     }
 
-    /// Like [`Source::warriors`], but a heading above a `;redcode` line goes with that line's warrior.
+    /// Like [`Source::split_at_markers`], but a heading above a `;redcode` line goes with that line's warrior.
     ///
     /// A `;show source` or `;kill` between two warriors could be meant for either. It goes above the second one's
     /// `;redcode` line, where it commands nothing.
@@ -196,7 +196,7 @@ fn field_of<'a>(line: &Line<'a>) -> Option<(Field, &'a str)> {
     } else if line.remark("author").is_some() {
         Field::Author
     } else {
-        match line.secret()? {
+        match line.password_line()? {
             PasswordLine::Password(_) | PasswordLine::Misspelt => Field::Password,
             PasswordLine::NewPassword(_) => Field::NewPassword,
         }

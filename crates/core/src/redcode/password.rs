@@ -74,7 +74,7 @@ pub enum PasswordLine {
 
 impl<'a> Line<'a> {
     /// The password on this line, if it has one or seems to.
-    pub fn secret(&self) -> Option<PasswordLine> {
+    pub fn password_line(&self) -> Option<PasswordLine> {
         secret_start(self.text)?;
         Some(self.well_spelt_secret().unwrap_or(PasswordLine::Misspelt))
     }
@@ -200,7 +200,9 @@ mod tests {
     use super::*;
 
     fn secret_of(text: &str) -> Option<PasswordLine> {
-        Source::new(text).lines().find_map(|line| line.secret())
+        Source::new(text)
+            .lines()
+            .find_map(|line| line.password_line())
     }
 
     #[test]

@@ -92,7 +92,7 @@ fn count_histories(arena: &mut Arena) -> HashMap<History, u32> {
 }
 
 fn run_one_instruction(arena: &mut Arena) -> Symbol {
-    let (_, address) = arena.up_next();
+    let (_, address) = arena.next_turn();
     let executed = arena.core()[usize::from(address)];
     let mut last_write = LastWrite(Instruction::EMPTY);
     arena.turn(&mut last_write);

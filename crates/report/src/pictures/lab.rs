@@ -3,20 +3,20 @@
 use corehill_lab::evolve::Population;
 use corehill_lab::tune::{Constant, Findings, Position};
 
+use super::picture::{Geometry, Picture, Point};
 use super::plot::{Scale, WIDTH, extent};
-use super::{Geometry, Picture, Point};
 
 const HEIGHT: f64 = 360.0;
 const DOT_RADIUS: f64 = 4.0;
 const SQUARE_SIDE: f64 = 6.0;
 
 /// The best fitness at each step of an evolution.
-pub fn fitness(population: &Population) -> Picture {
+pub fn fitness_plot(population: &Population) -> Picture {
     let improvements = population.improvements();
     let steps = population.steps() as f64;
     let fitnesses = extent(improvements.iter().map(|improvement| improvement.fitness));
     let mut picture = Picture::new("Progress", "", [WIDTH, HEIGHT]);
-    let [x, y] = picture.axes(["Step", "Best fitness"], [[0.0, steps], fitnesses], false);
+    let [x, y] = picture.axes(["Step", "Best fitness"], [[0.0, steps], fitnesses]);
     let corners: Vec<Point> = improvements
         .iter()
         .map(|improvement| [x.at(improvement.step as f64), y.at(improvement.fitness)])
@@ -26,12 +26,12 @@ pub fn fitness(population: &Population) -> Picture {
 }
 
 /// The score of each finished position of a tuning run, against the time at which it was found.
-pub fn search(findings: &Findings) -> Picture {
+pub fn finished_positions_plot(findings: &Findings) -> Picture {
     let caption = "Each dot is a finished position; a hollow one was refused. The line is the best that had been accepted.";
     let times = [0.0, findings.position_count as f64];
     let scores = extent(findings.finished.iter().map(|position| position.score));
     let mut picture = Picture::new("When each was found", caption, [WIDTH, HEIGHT]);
-    let [x, y] = picture.axes(["Positions", "Score"], [times, scores], false);
+    let [x, y] = picture.axes(["Positions", "Score"], [times, scores]);
     picture.add("branch group0", best_accepted_so_far(findings, x, y));
     for position in &findings.finished {
         let class = if position.is_accepted() {
@@ -73,13 +73,13 @@ fn staircase(corners: &[Point], right_edge: f64) -> Geometry {
 }
 
 /// The score of each position of a search for two constants, as a colour.
-pub fn surface(across: &Constant, up: &Constant, positions: &[Position]) -> Picture {
+pub fn score_surface(across: &Constant, up: &Constant, positions: &[Position]) -> Picture {
     let [low, high] = extent(positions.iter().map(|position| position.score));
     let caption =
         format!("Each position that was scored, from {low:.0} (dark) to {high:.0} (bright).");
     let mut picture = Picture::new("Score surface", caption, [WIDTH, WIDTH]);
     let ranges = [axis_range(across), axis_range(up)];
-    let [x, y] = picture.axes([&across.name, &up.name], ranges, false);
+    let [x, y] = picture.axes([&across.name, &up.name], ranges);
     // The best are drawn last, on top.
     let mut positions: Vec<&Position> = positions.iter().collect();
     positions.sort_by(|a, b| a.score.total_cmp(&b.score));

@@ -14,9 +14,8 @@ mod similarity;
 mod time;
 
 pub use heat::{distance_heat_map, matrix_heat_map};
-pub use lab::{fitness, search, surface};
+pub use lab::{finished_positions_plot, fitness_plot, score_surface};
 pub use picture::Picture;
-pub(crate) use picture::{Geometry, Point};
 pub use placements::{PlayedPairing, placements};
 pub use side_by_side::side_by_side;
 pub use similarity::{Mark, Marks, SimilarityPictures};

@@ -101,21 +101,25 @@ impl Picture {
         self.text("", [10.0, 15.0], title);
     }
 
-    /// Draws both axes, and gives their scales as `[x, y]`. `is_falling` puts the lowest value at the top, as for a
-    /// rank.
-    pub(super) fn axes(
+    /// Draws both axes, and gives their scales as `[x, y]`.
+    pub(super) fn axes(&mut self, titles: [&str; 2], values: [Extent; 2]) -> [Scale; 2] {
+        let y = Scale::new(values[1], self.height - BOTTOM_MARGIN, TOP_MARGIN);
+        self.axes_with_y(titles, values[0], y)
+    }
+
+    /// Like [`Picture::axes`], but with the lowest value at the top, as for a rank.
+    pub(super) fn falling_axes(&mut self, titles: [&str; 2], values: [Extent; 2]) -> [Scale; 2] {
+        let y = Scale::new(values[1], TOP_MARGIN, self.height - BOTTOM_MARGIN);
+        self.axes_with_y(titles, values[0], y)
+    }
+
+    fn axes_with_y(
         &mut self,
         [x_title, y_title]: [&str; 2],
-        [x_values, y_values]: [Extent; 2],
-        is_falling: bool,
+        x_values: Extent,
+        y: Scale,
     ) -> [Scale; 2] {
-        let bottom = self.height - BOTTOM_MARGIN;
         let x = self.x_axis(x_title, x_values, LEFT_MARGIN, TOP_MARGIN);
-        let y = if is_falling {
-            Scale::new(y_values, TOP_MARGIN, bottom)
-        } else {
-            Scale::new(y_values, bottom, TOP_MARGIN)
-        };
         self.y_axis(y_title, y, x);
         [x, y]
     }

@@ -45,8 +45,7 @@ pub fn rank(hill_key: &str, ranks: &[(u32, Rank)]) -> Option<Picture> {
     let mut picture = Picture::new("Rank over time", caption, [WIDTH, 240.0]);
     let turns = extent(samples.iter().map(|sample| sample.turn.into()));
     let [_, worst] = extent(samples.iter().map(|sample| sample.value));
-    let is_falling = true;
-    let [x, y] = picture.axes(["Turn", "Rank"], [turns, [1.0, worst]], is_falling);
+    let [x, y] = picture.falling_axes(["Turn", "Rank"], [turns, [1.0, worst]]);
     draw_samples(&mut picture, hill_key, &samples, x, y);
     Some(picture)
 }
@@ -67,8 +66,7 @@ pub fn diversity(hill_key: &str, summaries: &[TurnSummary]) -> Option<Picture> {
     let caption = "The mean distance from a warrior to its nearest.";
     let mut picture = Picture::new("Diversity over time", caption, [WIDTH, 280.0]);
     let turns = extent(samples.iter().map(|sample| sample.turn.into()));
-    let is_falling = false;
-    let [x, y] = picture.axes(["Turn", "Distance"], [turns, [0.0, highest]], is_falling);
+    let [x, y] = picture.axes(["Turn", "Distance"], [turns, [0.0, highest]]);
     draw_samples(&mut picture, hill_key, &samples, x, y);
     Some(picture)
 }

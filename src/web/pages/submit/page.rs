@@ -28,7 +28,10 @@ pub struct SubmitPage<'a> {
 
 impl<'a> SubmitPage<'a> {
     pub fn new(service: &'a Service, viewer: Option<Viewer>, mut form: Form) -> Self {
-        let source_has_password = form.source.lines().any(|line| line.secret().is_some());
+        let source_has_password = form
+            .source
+            .lines()
+            .any(|line| line.password_line().is_some());
         let had_password = form.password.is_some() || source_has_password;
         form.source = form.source.without_passwords();
         Self {

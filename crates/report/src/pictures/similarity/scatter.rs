@@ -31,11 +31,9 @@ impl SimilarityPictures<'_> {
         let distances = extent(members.iter().map(|member| member.distance));
         let scores = extent(members.iter().map(|member| member.score));
         let discriminants = extent(members.iter().map(|member| member.distance * member.score));
-        let is_falling = false;
         let [x, y] = picture.axes(
             ["Distance to the nearest", "Score"],
             [with_margins(distances), with_margins(scores)],
-            is_falling,
         );
         draw_curves(&mut picture, discriminants, x, y);
         let points: Vec<Point> = members
