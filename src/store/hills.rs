@@ -6,7 +6,7 @@ use sqlx::{Result, query, query_scalar};
 
 use super::connection::{Store, Transaction};
 
-/// Names one [`RuleSet`].
+/// Names one `RuleSet`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RuleSetId(pub(super) i64);
 

@@ -14,7 +14,7 @@ use crate::service::hills::Hills;
 use crate::service::limits::{HourlyLimit, Sender};
 use crate::store::{Store, StoredWarrior};
 
-/// Two warriors of one hill, as they meet there. Only [`Replays::pairing`] makes one.
+/// Two warriors of one hill, as they meet there. Only `Replays::pairing` makes one.
 #[derive(Clone)]
 pub struct StoredPairing {
     rules: Arc<Rules>,
