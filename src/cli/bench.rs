@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use corehill_core::hill::{LocalFighter, Rules, Schedule};
+use corehill_core::hill::{LocalRunner, Rules, Schedule};
 use corehill_core::redcode::Code;
 use corehill_lab::{Trial, TrialResult};
 use corehill_report::{Column, Row, Table, Value};
@@ -82,7 +82,7 @@ fn play_with_progress_bar(trial: &Trial, code: &Code) -> anyhow::Result<Vec<Tria
         bar.inc(1);
         true
     };
-    let rows = trial.play(&[code], &LocalFighter, &count_and_continue)?;
+    let rows = trial.play(&[code], &LocalRunner, &count_and_continue)?;
     bar.finish_and_clear();
     Ok(rows.concat())
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use corehill_core::hill::{Fighter, LocalFighter};
+use corehill_core::hill::{LocalRunner, PairingRunner};
 
 use super::terminal::print_error;
 use crate::fleet::{Broker, Coordinator};
@@ -37,9 +37,9 @@ impl FleetOptions {
         })
     }
 
-    pub fn fighter(&self) -> anyhow::Result<Arc<dyn Fighter>> {
+    pub fn runner(&self) -> anyhow::Result<Arc<dyn PairingRunner>> {
         let Some(broker) = self.broker() else {
-            return Ok(Arc::new(LocalFighter));
+            return Ok(Arc::new(LocalRunner));
         };
         let coordinator = Coordinator::start(&broker)?;
         if !coordinator.has_workers() {

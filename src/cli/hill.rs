@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use corehill_core::hill::{
-    Distance, Entrant, Fighter, Hill, Rule, Rules, Urgency, Verdict, WarriorNumber, seed_from,
+    Distance, Entrant, Hill, PairingRunner, PushOffRule, Rules, Urgency, Verdict, WarriorNumber,
+    seed_from,
 };
 use corehill_report::json::{self, HillView};
 use corehill_report::{SummaryRow, Table, TableKind, TableWindow, hill_table, summary_table};
@@ -33,7 +34,7 @@ pub struct Options {
     unlimited: bool,
     /// Who goes: score, nearest, closest-pair or discriminant
     #[arg(long)]
-    rule: Option<Rule>,
+    rule: Option<PushOffRule>,
     /// The distance that the rule uses: 1 or 2
     #[arg(long, value_name = "N")]
     distance: Option<Distance>,
@@ -82,10 +83,10 @@ pub fn run(options: Options) -> anyhow::Result<()> {
         "this hill has no such table"
     );
 
-    let fighter = options.fleet.fighter()?;
+    let runner = options.fleet.runner()?;
     let warriors = load_warriors(&options.files, &rules)?;
     let mut hill = Hill::new(Arc::new(rules));
-    let verdicts = challenge_in_turn(&mut hill, warriors, &*fighter, options.seed)?;
+    let verdicts = challenge_in_turn(&mut hill, warriors, &*runner, options.seed)?;
 
     let mut tables: Vec<Table> = table_kinds
         .into_iter()
@@ -104,7 +105,7 @@ pub fn run(options: Options) -> anyhow::Result<()> {
 fn challenge_in_turn(
     hill: &mut Hill,
     warriors: Vec<WarriorFile>,
-    fighter: &dyn Fighter,
+    runner: &dyn PairingRunner,
     seed: u64,
 ) -> anyhow::Result<Vec<Verdict>> {
     let bar = progress_bar(warriors.len());
@@ -112,8 +113,8 @@ fn challenge_in_turn(
     let mut verdicts = Vec::new();
     for (file, number) in warriors.into_iter().zip(1..) {
         let entrant = Entrant::new(WarriorNumber(number), file.warrior, seed_from(rng.u64(..)));
-        let results = hill.fight(&entrant, fighter, Urgency::Bulk, &|_, _| {})?;
-        verdicts.push(hill.challenge(Arc::new(entrant), results));
+        let results = hill.play_challenge(&entrant, runner, Urgency::Bulk, &|_, _| {})?;
+        verdicts.push(hill.judge_challenge(Arc::new(entrant), results));
         bar.inc(1);
     }
     bar.finish_and_clear();

@@ -12,7 +12,7 @@ use super::terminal::{print, print_error, progress_bar};
 use crate::archive::Archive;
 use crate::keeper::{Import, Imported, KeeperTools};
 use crate::store::DataFolder;
-use corehill_core::hill::Fighter;
+use corehill_core::hill::PairingRunner;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -33,12 +33,12 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> anyhow::Result<()> {
-    let fighter = options.fleet.fighter()?;
-    import(options, fighter)
+    let runner = options.fleet.runner()?;
+    import(options, runner)
 }
 
 #[tokio::main]
-async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()> {
+async fn import(options: Options, runner: Arc<dyn PairingRunner>) -> anyhow::Result<()> {
     let archive = Archive::open_all(&options.archive)
         .with_context(|| format!("cannot import {}", options.archive.display()))?;
     let config = options.config.load()?;
@@ -50,7 +50,7 @@ async fn import(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<(
     let is_new_hill = !keeper.has_hill(&options.hill).await?;
 
     let mut progress = ImportProgress::new(archive.len());
-    let import = Import::start(&keeper, &options.hill, &config, options.public, fighter).await?;
+    let import = Import::start(&keeper, &options.hill, &config, options.public, runner).await?;
     import
         .run(archive, |file, outcomes| progress.add_file(file, outcomes))
         .await?;

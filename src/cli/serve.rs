@@ -14,7 +14,7 @@ use super::terminal::print;
 use crate::mail::{self, MailSender};
 use crate::service::Service;
 use crate::web;
-use corehill_core::hill::Fighter;
+use corehill_core::hill::PairingRunner;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -46,22 +46,22 @@ pub fn run(options: Options) -> anyhow::Result<()> {
     options.log.start();
     // The usual limit, 1,024 on Linux and 256 on macOS, is lower than the connections that the server allows.
     rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
-    let fighter = options.fleet.fighter()?;
+    let runner = options.fleet.runner()?;
     let runtime = tokio::runtime::Runtime::new()?;
-    let served = runtime.block_on(serve(options, fighter));
+    let served = runtime.block_on(serve(options, runner));
     // A fight that has not finished in time is still queued, and is not waited for.
     runtime.shutdown_background();
     served
 }
 
-async fn serve(options: Options, fighter: Arc<dyn Fighter>) -> anyhow::Result<()> {
+async fn serve(options: Options, runner: Arc<dyn PairingRunner>) -> anyhow::Result<()> {
     let mut config = options.config.load()?;
     config.may_push_off = options.allow_push_off;
     let signal = stop_signal()?;
     let listener = TcpListener::bind(&options.listen)
         .await
         .with_context(|| format!("cannot listen on {}", options.listen))?;
-    let service = Service::open_with(&options.data.folder, &config, fighter).await?;
+    let service = Service::open_with(&options.data.folder, &config, runner).await?;
     let local_url = format!("http://{}", listener.local_addr()?);
     let public_url = config.site.url.as_ref().unwrap_or(&local_url);
     let mail_sender = MailSender::new(&config.mail, public_url, &service.folder().outbox())?;

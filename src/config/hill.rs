@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 
 use crate::archive::Archive;
-use corehill_core::hill::{Distance, Preset, Rule, Rules, Schedule, Terms};
+use corehill_core::hill::{Distance, Preset, PushOffRule, Rules, Schedule, Terms};
 use corehill_core::redcode::{Code, Dialect, ScoreFormula, Settings};
 
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ pub(super) struct HillTable {
     slots: Option<usize>,
     #[serde(default)]
     unlimited: bool,
-    rule: Option<Rule>,
+    rule: Option<PushOffRule>,
     distance: Option<Distance>,
     benchmark: Option<PathBuf>,
     score_self_fight: Option<bool>,

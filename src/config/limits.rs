@@ -1,4 +1,4 @@
-//! The `[limits]` table.
+//! The `[limits]` table. Limits that a keeper cannot change, such as those on wrong passwords, stand beside their code.
 
 use std::num::NonZeroU32;
 

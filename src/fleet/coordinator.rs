@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use corehill_core::hill::{Fighter, LocalFighter, OnRecord, Pairing, Record, Terms, Urgency};
+use corehill_core::hill::{LocalRunner, OnRecord, Pairing, PairingRunner, Record, Terms, Urgency};
 use corehill_core::mars::FightError;
 use tokio::runtime::Runtime;
 use tracing::error;
@@ -27,7 +27,7 @@ const MAX_WAIT: Duration = ACK_WAIT.saturating_add(Duration::from_secs(2));
 const FIRST_WAIT: Duration = HEARTBEAT.saturating_mul(10);
 
 pub struct Coordinator {
-    /// It has its own, since a fighter is called from threads that may or may not belong to another.
+    /// It has its own, since a runner is called from threads that may or may not belong to another.
     runtime: Option<Runtime>,
     client: async_nats::Client,
     presence: Presence,
@@ -119,7 +119,7 @@ impl Coordinator {
     }
 }
 
-impl Fighter for Coordinator {
+impl PairingRunner for Coordinator {
     fn play(
         &self,
         terms: &Terms,
@@ -128,7 +128,7 @@ impl Fighter for Coordinator {
         on_record: OnRecord,
     ) -> Result<Vec<Record>, FightError> {
         if !self.has_workers() {
-            return LocalFighter.play(terms, pairings, urgency, on_record);
+            return LocalRunner.play(terms, pairings, urgency, on_record);
         }
         let batches = cut_into_batches(terms, pairings.len());
         let exchange = self.send(terms, pairings, &batches, urgency);
@@ -159,13 +159,13 @@ impl Fighter for Coordinator {
                     );
                     self.presence.distrust();
                     // Its other results go too. `on_record` has had some of them, and is not told twice.
-                    return LocalFighter.play_all(terms, pairings);
+                    return LocalRunner.play_all(terms, pairings);
                 }
                 // The last batch is at the far end of the queue, out of the workers' way.
                 None => {
                     is_helping = true;
-                    let records = LocalFighter
-                        .play_all(terms, &pairings[batches[last_unanswered].clone()])?;
+                    let records =
+                        LocalRunner.play_all(terms, &pairings[batches[last_unanswered].clone()])?;
                     Answer {
                         number: last_unanswered,
                         records,

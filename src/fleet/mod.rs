@@ -1,6 +1,6 @@
 //! Fights on other machines, through NATS JetStream.
 //!
-//! The [`Coordinator`] is a `Fighter` that puts batches of pairings on a work queue. A `worker` pulls one, answers it
+//! The [`Coordinator`] is a `PairingRunner` that puts batches of pairings on a work queue. A `worker` pulls one, answers it
 //! and acknowledges it, and JetStream gives it to another if that takes too long. Fights are deterministic, so whatever
 //! else goes wrong is mended by the coordinator, which plays the batch itself.
 

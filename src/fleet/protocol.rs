@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use corehill_core::hill::{Fighter, LocalFighter, Pairing, Record, Terms, Urgency};
+use corehill_core::hill::{LocalRunner, Pairing, PairingRunner, Record, Terms, Urgency};
 use corehill_core::mars::FightError;
 use corehill_core::redcode::Code;
 
@@ -61,7 +61,7 @@ impl Batch {
                 seed: *seed,
             })
             .collect();
-        LocalFighter.play_all(&self.terms, &pairings)
+        LocalRunner.play_all(&self.terms, &pairings)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
-use corehill_core::hill::{Fighter, Rules};
+use corehill_core::hill::{PairingRunner, Rules};
 use corehill_core::redcode::{Diagnostics, Line, Section, Source};
 
 use super::tools::KeeperTools;
@@ -55,7 +55,7 @@ impl<'a> Import<'a> {
         hill: &'a str,
         config: &Config,
         is_public: bool,
-        fighter: Arc<dyn Fighter>,
+        runner: Arc<dyn PairingRunner>,
     ) -> anyhow::Result<Self> {
         let mut own_service = None;
         if let Some(lock) = keeper.folder.lock()? {
@@ -64,7 +64,7 @@ impl<'a> Import<'a> {
                 ..config.clone()
             };
             own_service =
-                Some(Service::open_locked(keeper.folder.clone(), lock, &config, fighter).await?);
+                Some(Service::open_locked(keeper.folder.clone(), lock, &config, runner).await?);
         }
         let rules = keeper.rules(hill).await?;
         ensure!(

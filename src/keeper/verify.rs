@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use corehill_core::hill::{
-    Entrant, Fighter, LocalFighter, Opponent, Pairing, Record, Rules, WarriorNumber, play_melee,
+    Entrant, LocalRunner, Opponent, Pairing, PairingRunner, Record, Rules, WarriorNumber,
+    play_melee,
 };
 use corehill_core::redcode::{Code, ScoreFormula};
 
@@ -108,7 +109,7 @@ impl Verifier<'_> {
                 seed: challenger.seed,
             });
         }
-        let played = LocalFighter.play_all(&self.rules.terms, &pairings)?;
+        let played = LocalRunner.play_all(&self.rules.terms, &pairings)?;
         let mut comparisons = Vec::new();
         for ((opponent, stored), played) in stored.into_iter().zip(played) {
             comparisons.push(Comparison {

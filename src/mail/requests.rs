@@ -44,8 +44,8 @@ impl<'a> Request<'a> {
         !self.item.is_typed && self.own.key.as_deref() == Some("")
     }
 
-    /// It holds only what is added to the source. The service reads the warrior's own directives, since it knows which
-    /// of them the assembler reaches.
+    /// The source, with the directives that it inherits from the rest of the mail. The warrior's own directives are
+    /// left to the service, which knows which of them the assembler reaches.
     pub fn submission(&self) -> Submission {
         let mut submission = Submission::of(self.item.source.clone());
         submission.hill = self.directives().key;

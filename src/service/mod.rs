@@ -32,7 +32,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
-use corehill_core::hill::{Fighter, LocalFighter};
+use corehill_core::hill::{LocalRunner, PairingRunner};
 
 pub(crate) use accounts::hash_password;
 pub use accounts::{Accounts, SESSION_LIFE, Viewer};
@@ -91,26 +91,26 @@ struct OpenData {
 impl Service {
     /// Opens the data folder, creating whatever is missing. Nothing is judged until [`Referee::run`] is polled.
     pub async fn open(data: &Path, config: &Config) -> anyhow::Result<Arc<Self>> {
-        Self::open_with(data, config, Arc::new(LocalFighter)).await
+        Self::open_with(data, config, Arc::new(LocalRunner)).await
     }
 
     pub async fn open_with(
         data: &Path,
         config: &Config,
-        fighter: Arc<dyn Fighter>,
+        runner: Arc<dyn PairingRunner>,
     ) -> anyhow::Result<Arc<Self>> {
         let folder = DataFolder::create(data)?;
         let lock = folder
             .lock()?
             .with_context(|| format!("another corehill is using {}", data.display()))?;
-        Self::open_locked(folder, lock, config, fighter).await
+        Self::open_locked(folder, lock, config, runner).await
     }
 
     pub(crate) async fn open_locked(
         folder: DataFolder,
         lock: Lock,
         config: &Config,
-        fighter: Arc<dyn Fighter>,
+        runner: Arc<dyn PairingRunner>,
     ) -> anyhow::Result<Arc<Self>> {
         let store = folder.open().await?;
         // Before any hill is written to, so that a start that is refused changes none.
@@ -123,7 +123,7 @@ impl Service {
         let hills = Arc::new(Hills::open(&store, config, &signals).await?);
         let submissions = Arc::new(Submissions::new(&store, &config.limits, &accounts, &hills));
         let challenges = Challenges::new(&store, &hills, &signals);
-        let study = Study::new(&store, config, &hills, &submissions, &fighter)?;
+        let study = Study::new(&store, config, &hills, &submissions, &runner)?;
         let warriors = Warriors::new(&store, &hills, &study.lookalikes);
         let mail = Mail::new(
             &store,
@@ -139,7 +139,7 @@ impl Service {
             &hills,
             &mail.outbox,
             &signals,
-            fighter,
+            runner,
         ));
         Ok(Arc::new(Self {
             accounts,

@@ -1,6 +1,6 @@
 //! Authors, and the addresses that they are known at.
 
-use corehill_core::hill::{AuthorId, is_same_author, is_spelt_alike, name_key, name_shape};
+use corehill_core::hill::{AuthorId, has_same_name_key, is_same_author, name_key, name_shape};
 use sqlx::{Result, SqliteExecutor, query, query_as, query_scalar};
 
 use super::connection::{Store, Transaction};
@@ -68,7 +68,7 @@ fn difference(a: &str, b: &str) -> (bool, bool, bool) {
     (
         a != b,
         a.to_lowercase() != b.to_lowercase(),
-        !is_spelt_alike(a, b),
+        !has_same_name_key(a, b),
     )
 }
 

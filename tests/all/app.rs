@@ -10,7 +10,7 @@ use axum::extract::ConnectInfo;
 use axum::http::{HeaderMap, Request, request::Builder};
 use corehill::config::Config;
 use corehill::service::Service;
-use corehill_core::hill::{Fighter, LocalFighter};
+use corehill_core::hill::{LocalRunner, PairingRunner};
 use serde_json::Value;
 use tempfile::TempDir;
 use tower::ServiceExt;
@@ -34,12 +34,16 @@ impl App {
     }
 
     pub async fn open(data: TempDir, config: &str) -> Self {
-        Self::fighting_with(data, config, Arc::new(LocalFighter)).await
+        Self::fighting_with(data, config, Arc::new(LocalRunner)).await
     }
 
-    pub async fn fighting_with(data: TempDir, config: &str, fighter: Arc<dyn Fighter>) -> Self {
+    pub async fn fighting_with(
+        data: TempDir,
+        config: &str,
+        runner: Arc<dyn PairingRunner>,
+    ) -> Self {
         let config = Config::parse(config).unwrap();
-        let service = Service::open_with(data.path(), &config, fighter)
+        let service = Service::open_with(data.path(), &config, runner)
             .await
             .unwrap();
         let web_routes = corehill::web::router(service.clone());

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use corehill_core::hill::{LocalFighter, Preset, Schedule};
+use corehill_core::hill::{LocalRunner, Preset, Schedule};
 use corehill_core::redcode::Source;
 use corehill_lab::evolve::{Candidate, Evaluator};
 use serde_json::Value;
@@ -132,7 +132,7 @@ fn fuzzed_fitness_formulas_fail_or_give_a_number() {
     for_each_seed(|rng| {
         let bytes = mutate(rng, &samples, &words);
         let formula = String::from_utf8_lossy(&bytes);
-        if let Ok(evaluator) = Evaluator::new(&formula, &rules, &opponents, 9, &LocalFighter)
+        if let Ok(evaluator) = Evaluator::new(&formula, &rules, &opponents, 9, &LocalRunner)
             && let Ok(fitnesses) = evaluator.evaluate(&[candidate], &|| true)
         {
             // Only NaN could fail to reach the fitness that is needed.

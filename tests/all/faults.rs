@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use corehill_core::hill::{Fighter, LocalFighter, OnRecord, Pairing, Record, Terms, Urgency};
+use corehill_core::hill::{LocalRunner, OnRecord, Pairing, PairingRunner, Record, Terms, Urgency};
 use corehill_core::mars::FightError;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -14,9 +14,9 @@ use crate::process::{Server, admin_arguments, failure, output, server_log};
 use crate::support::assert_contains;
 
 /// Panics on a challenger of three instructions.
-struct FragileFighter;
+struct FragileRunner;
 
-impl Fighter for FragileFighter {
+impl PairingRunner for FragileRunner {
     fn play(
         &self,
         terms: &Terms,
@@ -27,7 +27,7 @@ impl Fighter for FragileFighter {
         // The panic comes from within the thread pool, as that of a real fight would.
         let ((), records) = rayon::join(
             || assert_ne!(pairings[0].challenger.len(), 3),
-            || LocalFighter.play(terms, pairings, urgency, on_record),
+            || LocalRunner.play(terms, pairings, urgency, on_record),
         );
         records
     }
@@ -36,7 +36,7 @@ impl Fighter for FragileFighter {
 #[tokio::test]
 async fn a_panic_fails_one_challenge_only() {
     let data = tempfile::tempdir().unwrap();
-    let app = App::fighting_with(data, NANO, Arc::new(FragileFighter)).await;
+    let app = App::fighting_with(data, NANO, Arc::new(FragileRunner)).await;
 
     let failed = app.enter("nano", "nop 0\nnop 0\njmp 0").await;
     let next = app.enter("nano", ";name Next\njmp 0").await;

@@ -11,7 +11,7 @@
 //! let imp = assemble(&Source::new("mov 0, 1"), &target)?.warrior;
 //! let dwarf = assemble(&Source::new("add #4, 3\nmov 2, @2\njmp -2\ndat #0, #0"), &target)?.warrior;
 //!
-//! let fight = Fight::new(settings, [imp, dwarf], rounds, Placement::fixed(4000))?;
+//! let fight = Fight::new(settings, [imp, dwarf], rounds, Placement::first_round_at(4000))?;
 //! let tally = fight.play();
 //! println!("The dwarf wins {} rounds and ties {}.", tally.wins(1), tally.ties(1));
 //! assert_eq!(tally.wins(0), 0);

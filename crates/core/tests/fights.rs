@@ -9,7 +9,7 @@ use warriors::code;
 
 const PERMUTED: Placement = Placement {
     permute: true,
-    ..Placement::fixed(4000)
+    ..Placement::first_round_at(4000)
 };
 
 fn fight_of_imps(warriors: usize, placement: Placement) -> Result<Fight, FightError> {
@@ -30,13 +30,16 @@ fn positions(warriors: usize, placement: Placement) -> Vec<u16> {
 
 #[test]
 fn a_fixed_position_gives_the_series_of_pmars() {
-    assert_eq!(positions(2, Placement::fixed(4000)), [4000, 3398, 1376]);
+    assert_eq!(
+        positions(2, Placement::first_round_at(4000)),
+        [4000, 3398, 1376]
+    );
 }
 
 #[test]
 fn a_melee_gives_the_series_of_pmars() {
     assert_eq!(
-        positions(3, Placement::fixed(4000)),
+        positions(3, Placement::first_round_at(4000)),
         [3398, 1376, 5987, 5790, 3395, 5616]
     );
 }
@@ -68,7 +71,7 @@ fn a_melee_cannot_be_permuted() {
 
 #[test]
 fn a_position_within_the_least_distance_is_refused() {
-    let fight = fight_of_imps(2, Placement::fixed(99));
+    let fight = fight_of_imps(2, Placement::first_round_at(99));
     assert_eq!(fight.err(), Some(FightError::Position(100)));
 }
 

@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use corehill_core::hill::{
-    ChallengeResults, Distance, Entrant, Figures, Hill, Preset, Record, Rule, Rules, Seat, Verdict,
-    WarriorNumber, WarriorRef,
+    ChallengeResults, Distance, Entrant, Figures, Hill, Preset, PushOffRule, Record, Rules, Seat,
+    Verdict, WarriorNumber, WarriorRef,
 };
 use corehill_core::redcode::Code;
 use strum::VariantArray;
@@ -17,7 +17,7 @@ use uuid::Uuid;
 type Results<'a> = &'a dyn Fn(usize, usize) -> Record;
 
 /// The rules of Astolfi's article, which score the self-fight, with other slots and another rule.
-fn rules(slots: usize, rule: Rule) -> Rules {
+fn rules(slots: usize, rule: PushOffRule) -> Rules {
     Rules {
         slots: Some(slots),
         rule,
@@ -46,7 +46,7 @@ fn challenge(hill: &mut Hill, challenger: usize, results: Results) -> Verdict {
         .iter()
         .map(|&opponent| results(challenger, opponent))
         .collect();
-    hill.challenge(entrant(challenger), ChallengeResults::Duels(records))
+    hill.judge_challenge(entrant(challenger), ChallengeResults::Duels(records))
 }
 
 /// A new hill, after so many challenges.
@@ -120,10 +120,12 @@ impl PlainHill<'_> {
     fn safety(&self, member: usize, challenger: usize) -> u64 {
         let to_nearest = self.squared_distance(member, self.nearest(member));
         match self.rules.rule {
-            Rule::Score => 0,
-            Rule::Nearest => u64::from(member != challenger && member != self.nearest(challenger)),
-            Rule::ClosestPair => to_nearest,
-            Rule::Discriminant => self.score(member).pow(2) * to_nearest,
+            PushOffRule::Score => 0,
+            PushOffRule::Nearest => {
+                u64::from(member != challenger && member != self.nearest(challenger))
+            }
+            PushOffRule::ClosestPair => to_nearest,
+            PushOffRule::Discriminant => self.score(member).pow(2) * to_nearest,
         }
     }
 
@@ -191,7 +193,7 @@ fn assert_agrees_with_plain_hill(rules: &Rules, seed: u64) {
 fn every_rule_agrees_with_its_plain_definition() {
     for seed in 0..40 {
         let slots = 1 + seed as usize % 6;
-        for &rule in Rule::VARIANTS {
+        for &rule in PushOffRule::VARIANTS {
             for distance in Distance::BOTH {
                 let rules = Rules {
                     distance,
@@ -215,7 +217,7 @@ fn with_a_copy(newer: usize, older: usize) -> Record {
 
 #[test]
 fn a_copy_fails_on_a_diversity_hill() {
-    let mut hill = hill_after(2, rules(2, Rule::Discriminant), &with_a_copy);
+    let mut hill = hill_after(2, rules(2, PushOffRule::Discriminant), &with_a_copy);
     assert_eq!(
         challenge(&mut hill, 2, &with_a_copy).to_string(),
         "2 does not enter, because it had the lowest discriminant, 0: a score of 54 times a distance of 0.00 from 0."
@@ -224,7 +226,7 @@ fn a_copy_fails_on_a_diversity_hill() {
 
 #[test]
 fn a_copy_enters_a_classic_hill() {
-    let mut hill = hill_after(2, rules(2, Rule::Score), &with_a_copy);
+    let mut hill = hill_after(2, rules(2, PushOffRule::Score), &with_a_copy);
     assert_eq!(
         challenge(&mut hill, 2, &with_a_copy).to_string(),
         "2 enters at rank 2 of 2, and 1 goes, because it had the lowest score, 27."
@@ -233,7 +235,7 @@ fn a_copy_enters_a_classic_hill() {
 
 #[test]
 fn a_failed_challenger_leaves_no_trace_in_the_figures() {
-    let hill = hill_after(3, rules(2, Rule::Discriminant), &with_a_copy);
+    let hill = hill_after(3, rules(2, PushOffRule::Discriminant), &with_a_copy);
     assert_eq!(distance_between(&hill, 0, 1), 6.0);
     assert_eq!(
         figures_of(&hill, 0).discriminant(Distance::One),
@@ -243,7 +245,7 @@ fn a_failed_challenger_leaves_no_trace_in_the_figures() {
 
 #[test]
 fn age_counts_the_successful_challenges_survived() {
-    let mut hill = hill_after(3, rules(2, Rule::Score), &with_a_copy);
+    let mut hill = hill_after(3, rules(2, PushOffRule::Score), &with_a_copy);
     assert!(!challenge(&mut hill, 3, &with_a_copy).entered());
     let ages: Vec<u64> = hill.members().iter().map(|member| member.age).collect();
     assert_eq!(ages, [2, 0]);
@@ -261,7 +263,7 @@ fn with_a_handshake(newer: usize, older: usize) -> Record {
 fn a_handshake_earns_nothing_where_the_self_fight_is_not_scored() {
     let rules = Rules {
         score_self_fight: false,
-        ..rules(5, Rule::Score)
+        ..rules(5, PushOffRule::Score)
     };
     let hill = hill_after(2, rules, &with_a_handshake);
     assert_eq!(figures_of(&hill, 0).score, 15);
@@ -281,7 +283,7 @@ fn unlimited_rules() -> Rules {
     Rules {
         slots: None,
         score_self_fight: false,
-        ..rules(1, Rule::Score)
+        ..rules(1, PushOffRule::Score)
     }
 }
 
@@ -331,7 +333,7 @@ fn restore(hill: &Hill) -> Hill {
 fn a_restored_hill_has_the_distances_that_its_challenges_gave() {
     for seed in 0..20 {
         let results = |newer, older| large_random_record(seed, newer, older);
-        let hill = hill_after(20, rules(8, Rule::Discriminant), &results);
+        let hill = hill_after(20, rules(8, PushOffRule::Discriminant), &results);
         assert_eq!(restore(&hill), hill, "seed {seed}");
     }
 }

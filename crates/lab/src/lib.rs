@@ -14,7 +14,7 @@
 //! # Example
 //!
 //! ```
-//! use corehill_core::hill::{LocalFighter, Preset};
+//! use corehill_core::hill::{LocalRunner, Preset};
 //! use corehill_core::redcode::Source;
 //! use corehill_lab::Trial;
 //!
@@ -23,7 +23,7 @@
 //! let opponents = [rules.assemble(&Source::new("dat 0, 0"))?.warrior.code];
 //!
 //! let trial = Trial::new(rules, &opponents, &mut fastrand::Rng::with_seed(1));
-//! let rows = trial.play(&[&imp], &LocalFighter, &|| true)?;
+//! let rows = trial.play(&[&imp], &LocalRunner, &|| true)?;
 //! assert_eq!(rows[0][0].score(), 300.0);
 //! # anyhow::Ok(())
 //! ```

@@ -1,7 +1,9 @@
 //! Measuring warriors against opponents: in duels, or in melees if the hill plays those.
 
 use anyhow::ensure;
-use corehill_core::hill::{Fighter, Pairing, Rules, Schedule, ShouldContinue, Terms, seed_from};
+use corehill_core::hill::{
+    Pairing, PairingRunner, Rules, Schedule, ShouldContinue, Terms, seed_from,
+};
 use corehill_core::redcode::{Code, ScoreFormula};
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -151,7 +153,7 @@ impl<'a> Trial<'a> {
         })
     }
 
-    /// Gives a row for each warrior, with a result for each group. `fighter` plays the duels. Melees are always
+    /// Gives a row for each warrior, with a result for each group. `runner` plays the duels. Melees are always
     /// played in this process.
     ///
     /// # Errors
@@ -159,12 +161,12 @@ impl<'a> Trial<'a> {
     pub fn play(
         &self,
         warriors: &[&Code],
-        fighter: &dyn Fighter,
+        runner: &dyn PairingRunner,
         should_continue: ShouldContinue,
     ) -> anyhow::Result<Vec<Vec<TrialResult>>> {
         let meeting_results = match self.melee_formula {
             Some(formula) => self.play_melees(warriors, formula, should_continue)?,
-            None => self.play_duels(warriors, fighter, should_continue)?,
+            None => self.play_duels(warriors, runner, should_continue)?,
         };
         let mut rows = Vec::new();
         for of_warrior in meeting_results.chunks(self.meetings_per_warrior()) {
@@ -177,14 +179,14 @@ impl<'a> Trial<'a> {
     fn play_duels(
         &self,
         warriors: &[&Code],
-        fighter: &dyn Fighter,
+        runner: &dyn PairingRunner,
         should_continue: ShouldContinue,
     ) -> anyhow::Result<Vec<TrialResult>> {
         let pairings: Vec<Pairing> = warriors
             .iter()
             .flat_map(|code| self.pairings(code))
             .collect();
-        let records = fighter
+        let records = runner
             .play_while(&self.terms, &pairings, should_continue)?
             .ok_or(Interrupted)?;
         Ok(records.into_iter().map(TrialResult::of_duel).collect())

@@ -1,6 +1,6 @@
 //! The tables of a hill, as in Astolfi's article.
 
-use corehill_core::hill::{Distance, Duels, Hill, Rule, Rules, Seat};
+use corehill_core::hill::{Distance, Duels, Hill, PushOffRule, Rules, Seat};
 use strum::VariantArray;
 
 use crate::results_table::{result_columns, result_values};
@@ -211,7 +211,7 @@ fn loser_by_discriminant(hill: &Hill, distance: Distance) -> Option<Seat> {
     if !hill.is_full() || hill.members().len() < 2 {
         return None;
     }
-    hill.standings().loser(Rule::Discriminant, distance)
+    hill.standings().loser(PushOffRule::Discriminant, distance)
 }
 
 fn distance_table(duels: Duels, distance: Distance, window: &TableWindow) -> Table {

@@ -1,6 +1,7 @@
 //! The JSON forms of a hill and its verdicts, which both the commands and the API print.
 //!
 //! Programs rely on these fields. They are types of their own, so that no change inside the engine can alter them.
+//! Clients are generated from the OpenAPI document, so a type keeps the name that it has there, such as `Cell`.
 
 use corehill_core::hill::{self, Distance, Duels, Hill, Seat};
 use serde::{Deserialize, Serialize};
@@ -61,18 +62,18 @@ pub enum Rule {
     Discriminant,
 }
 
-impl From<hill::Rule> for Rule {
-    fn from(rule: hill::Rule) -> Self {
+impl From<hill::PushOffRule> for Rule {
+    fn from(rule: hill::PushOffRule) -> Self {
         match rule {
-            hill::Rule::Score => Self::Score,
-            hill::Rule::Nearest => Self::Nearest,
-            hill::Rule::ClosestPair => Self::ClosestPair,
-            hill::Rule::Discriminant => Self::Discriminant,
+            hill::PushOffRule::Score => Self::Score,
+            hill::PushOffRule::Nearest => Self::Nearest,
+            hill::PushOffRule::ClosestPair => Self::ClosestPair,
+            hill::PushOffRule::Discriminant => Self::Discriminant,
         }
     }
 }
 
-impl From<Rule> for hill::Rule {
+impl From<Rule> for hill::PushOffRule {
     fn from(rule: Rule) -> Self {
         match rule {
             Rule::Score => Self::Score,

@@ -1,6 +1,6 @@
 //! The summary of a hill's turns, as in Astolfi's article.
 
-use corehill_core::hill::{Departure, Reason, Rule, Verdict, WarriorRef};
+use corehill_core::hill::{Departure, PushOffRule, Reason, Verdict, WarriorRef};
 use itertools::Itertools;
 
 use crate::table::{Column, Row, Table, Value};
@@ -92,7 +92,7 @@ fn note_on<'a>(departure: &'a Departure, challenger: Option<&WarriorRef>) -> Opt
     let challenger = challenger?;
     if departure.warrior == *challenger {
         Some(Note::Nearest(nearest))
-    } else if nearest == challenger && *rule != Rule::Score {
+    } else if nearest == challenger && *rule != PushOffRule::Score {
         Some(Note::Star)
     } else {
         None
@@ -107,7 +107,7 @@ mod tests {
     use crate::test_hills::warrior;
 
     /// Warrior 1 is pushed off, and warrior 2 is its nearest.
-    fn pushed_off_by(rule: Rule) -> Departure {
+    fn pushed_off_by(rule: PushOffRule) -> Departure {
         let nearest = Neighbour {
             warrior: warrior(2),
             distance: 1.0,
@@ -126,20 +126,20 @@ mod tests {
 
     #[test]
     fn a_member_whose_nearest_was_the_challenger_has_a_star() {
-        let departure = pushed_off_by(Rule::Discriminant);
+        let departure = pushed_off_by(PushOffRule::Discriminant);
         assert_eq!(describe(&departure, Some(&warrior(2))), "1 *");
         assert_eq!(describe(&departure, Some(&warrior(3))), "1");
     }
 
     #[test]
     fn the_score_rule_gives_no_stars() {
-        let departure = pushed_off_by(Rule::Score);
+        let departure = pushed_off_by(PushOffRule::Score);
         assert_eq!(describe(&departure, Some(&warrior(2))), "1");
     }
 
     #[test]
     fn a_failed_challenger_is_shown_with_its_nearest() {
-        let departure = pushed_off_by(Rule::Discriminant);
+        let departure = pushed_off_by(PushOffRule::Discriminant);
         assert_eq!(describe(&departure, Some(&warrior(1))), "1 (2)");
     }
 }

@@ -32,7 +32,7 @@ pub fn hill_of_three_kinds(members: usize) -> Hill {
             seed: 0,
         };
         let records = (0..=newer).map(|older| record(newer, older)).collect();
-        hill.challenge(Arc::new(entrant), ChallengeResults::Duels(records));
+        hill.judge_challenge(Arc::new(entrant), ChallengeResults::Duels(records));
     }
     hill
 }

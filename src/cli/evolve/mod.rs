@@ -114,13 +114,13 @@ fn evolve(options: &Options, breeding: Breeding) -> anyhow::Result<()> {
     };
     let mut population = folder.resume_or_start()?;
 
-    let fighter = options.fleet.fighter()?;
+    let runner = options.fleet.runner()?;
     let evolution = Evolution {
         settings: *rules.settings(),
         breeding: breeding.clone(),
         seed,
         founders: &founders,
-        evaluator: Evaluator::new(fitness, &rules, &opponents, seed, &*fighter)?,
+        evaluator: Evaluator::new(fitness, &rules, &opponents, seed, &*runner)?,
     };
     step_until_stopped(&evolution, &mut population, search, &folder)?;
     save_and_print_result(&population, &folder)

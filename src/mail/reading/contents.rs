@@ -9,7 +9,7 @@ use super::code_or_prose::has_certain_code;
 use super::items::{Item, list_items};
 use super::limits::{MAX_LINES, MAX_WARRIORS, count_lines};
 use super::own_text::OwnText;
-use super::unread::{Unread, has_unread_code};
+use super::skipped_code::{Unread, has_unread_code};
 use super::wrap_damage::find_damaged_line;
 
 /// There may be commands beside each warrior.

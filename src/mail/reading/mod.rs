@@ -20,8 +20,8 @@ mod limits;
 mod message;
 mod own_text;
 mod signature;
+mod skipped_code;
 mod typed_warriors;
-mod unread;
 mod wrap_damage;
 mod wrapping;
 
@@ -30,4 +30,4 @@ pub use contents::{Contents, Flaw};
 pub use items::Item;
 pub use limits::{MAX_LINES, MAX_PARTS, MAX_WARRIORS};
 pub use message::{Message, has_return_path};
-pub use unread::Unread;
+pub use skipped_code::Unread;

@@ -12,7 +12,7 @@ use super::code_or_prose::{count_uses, has_keyword, is_lone_label, is_pseudo, wo
 use super::wrapping::{NARROWEST, WIDEST, could_be_broken, width};
 
 /// Few mail programs wrap as early as this. It is assumed only where the next line would be odd if it were meant.
-const RARELY_NARROWEST: usize = 50;
+const NARROWEST_UNUSUAL_WRAP: usize = 50;
 
 /// The number of the first such line, counted from the `;redcode` line above it.
 pub fn find_damaged_line(text: &Source) -> Option<usize> {
@@ -21,22 +21,22 @@ pub fn find_damaged_line(text: &Source) -> Option<usize> {
     if context.longest_whole_line > WIDEST {
         return None;
     }
-    let mut marker = 0;
-    // A long line may be broken several times. This is the place of its first piece.
-    let mut start = 0;
-    for (at, (piece, rest)) in lines.iter().tuple_windows().enumerate() {
+    let mut redcode_line_index = 0;
+    // A long line may be broken several times.
+    let mut first_piece_index = 0;
+    for (index, (piece, rest)) in lines.iter().tuple_windows().enumerate() {
         if piece.is_marker() {
-            marker = at;
+            redcode_line_index = index;
         }
-        let line = &lines[start];
+        let line = &lines[first_piece_index];
         let may_be_broken = is_redcode(line)
             && !rest.is_comment()
-            && context.could_be_broken(piece, rest, RARELY_NARROWEST);
-        if may_be_broken && context.is_damaged(line, piece, &lines[at + 1..]) {
-            return Some(start.saturating_sub(marker) + 1);
+            && context.could_be_broken(piece, rest, NARROWEST_UNUSUAL_WRAP);
+        if may_be_broken && context.is_damaged(line, piece, &lines[index + 1..]) {
+            return Some(first_piece_index.saturating_sub(redcode_line_index) + 1);
         }
         if !may_be_broken || has_keyword(rest) {
-            start = at + 1;
+            first_piece_index = index + 1;
         }
     }
     None

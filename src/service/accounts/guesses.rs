@@ -14,11 +14,13 @@ use crate::service::limits::Sender;
 /// How long a wrong guess counts.
 const WINDOW: Duration = Duration::from_secs(3600);
 const PER_SENDER: usize = 20;
+/// Anyone can put a known address on a mail, so it must take more to use up that address's allowance.
+const PER_FORGEABLE_SENDER: usize = 100;
 /// At one author, from senders that are not known. After so many, each such sender has one more try, unless it is mail
 /// that anyone could have forged.
-const PER_AUTHOR: usize = 100;
+const SOFT_LIMIT_PER_AUTHOR: usize = 100;
 /// At one author, from senders that are not known, however many they are.
-const PER_AUTHOR_AT_MOST: usize = 1000;
+const HARD_LIMIT_PER_AUTHOR: usize = 1000;
 
 const TOO_MANY: &str = "There have been too many wrong passwords.";
 const TOO_MANY_BY_MAIL: &str = "There have been too many wrong passwords by mail. To be heard at once, copy the link \
@@ -98,9 +100,8 @@ impl Guesses {
 /// `None` if the guess may be checked now.
 fn wait_before(guess: &Guess, wrong: &[WrongGuess]) -> Option<Duration> {
     if guess.is_known {
-        // Anyone can put a known address on a mail, so it must take more to use up that allowance.
         let limit = if guess.sender.is_forgeable() {
-            PER_AUTHOR
+            PER_FORGEABLE_SENDER
         } else {
             PER_SENDER
         };
@@ -113,11 +114,13 @@ fn wait_before(guess: &Guess, wrong: &[WrongGuess]) -> Option<Duration> {
 }
 
 fn wait_for_shared_allowance(guess: &Guess, wrong: &[WrongGuess]) -> Option<Duration> {
-    let shared_wait = wait_for_room(wrong, PER_AUTHOR, |old| guess.shares_allowance_with(old))?;
+    let shared_wait = wait_for_room(wrong, SOFT_LIMIT_PER_AUTHOR, |old| {
+        guess.shares_allowance_with(old)
+    })?;
     if guess.sender.is_forgeable() {
         return Some(shared_wait);
     }
-    if let Some(wait) = wait_for_room(wrong, PER_AUTHOR_AT_MOST, |old| {
+    if let Some(wait) = wait_for_room(wrong, HARD_LIMIT_PER_AUTHOR, |old| {
         guess.shares_allowance_with(old)
     }) {
         return Some(wait);

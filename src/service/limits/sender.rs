@@ -20,7 +20,7 @@ pub enum Evidence {
     None,
     /// This author's password.
     Password(AuthorId),
-    /// The address's own link, which only the mails to that address hold.
+    /// The mail quotes the secret link that we send only to this address.
     Link,
 }
 

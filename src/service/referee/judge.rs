@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use corehill_core::hill::{
-    ChallengeResults, Entrant, Fighter, Hill, MeleeScore, Opponent, Record, Urgency, Verdict,
+    ChallengeResults, Entrant, Hill, MeleeScore, Opponent, PairingRunner, Record, Urgency, Verdict,
     WarriorNumber, WarriorRef,
 };
 use corehill_core::mars::FightError;
@@ -26,7 +26,7 @@ pub(super) enum ResultsToStore {
 
 pub(super) fn judge(
     served: &ServedHill,
-    fighter: &dyn Fighter,
+    runner: &dyn PairingRunner,
     before: &HillSnapshot,
     challenge: QueuedChallenge,
 ) -> Result<Judgement, FightError> {
@@ -44,12 +44,10 @@ pub(super) fn judge(
             served.add_live_result(OpponentResult::of_duel(opponent, record));
         }
     };
-    let results = snapshot
-        .hill
-        .fight(&entrant, fighter, urgency, &show_live)?;
+    let results = snapshot.hill.fight(&entrant, runner, urgency, &show_live)?;
     let results_to_store = with_opponents(&snapshot.hill, &entrant, &results);
 
-    let mut verdict = snapshot.hill.challenge(entrant, results);
+    let mut verdict = snapshot.hill.judge_challenge(entrant, results);
     verdict.departures = [killed, verdict.departures].concat();
     snapshot.counters.turn += 1;
     if verdict.entered() {

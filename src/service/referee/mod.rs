@@ -6,9 +6,9 @@ mod push_offs;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use corehill_core::hill::{Fighter, WarriorNumber};
+use corehill_core::hill::{PairingRunner, WarriorNumber};
 use judge::{Judgement, ResultsToStore, judge};
-use push_offs::PushOffLimit;
+use push_offs::{PushOffDecision, PushOffLimit};
 use tokio::task::JoinSet;
 use tracing::{error, info};
 use uuid::Uuid;
@@ -28,7 +28,7 @@ pub struct Referee {
     hills: Arc<Hills>,
     outbox: Outbox,
     signals: Arc<Signals>,
-    fighter: Arc<dyn Fighter>,
+    runner: Arc<dyn PairingRunner>,
     push_off_limit: PushOffLimit,
 }
 
@@ -39,14 +39,14 @@ impl Referee {
         hills: &Arc<Hills>,
         outbox: &Outbox,
         signals: &Arc<Signals>,
-        fighter: Arc<dyn Fighter>,
+        runner: Arc<dyn PairingRunner>,
     ) -> Self {
         Self {
             store: store.clone(),
             hills: hills.clone(),
             outbox: outbox.clone(),
             signals: signals.clone(),
-            fighter,
+            runner,
             push_off_limit: PushOffLimit {
                 percent: limits.push_off_percent,
             },
@@ -168,11 +168,11 @@ impl Referee {
     ) -> anyhow::Result<Judgement> {
         let before = served.snapshot().await;
         let hill = served.clone();
-        let fighter = self.fighter.clone();
+        let runner = self.runner.clone();
         let start = Instant::now();
         let judgement = served
             .pool
-            .run(move || judge(&hill, &*fighter, &before, challenge))
+            .run(move || judge(&hill, &*runner, &before, challenge))
             .await;
         metrics::histogram!("corehill_challenge_seconds", "hill" => served.key.clone())
             .record(start.elapsed());
@@ -210,9 +210,9 @@ impl Referee {
         let name = &verdict.challenger.name;
         let mut transaction = self.store.begin().await?;
         if snapshot.is_some()
-            && let Some(reason) = self
+            && let PushOffDecision::TestOnly { reason } = self
                 .push_off_limit
-                .count_or_hold_back(&mut transaction, &served.rules, challenger, &verdict)
+                .decide(&mut transaction, &served.rules, challenger, &verdict)
                 .await?
         {
             info!(hill = served.key, warrior = ?name, "held back: its sender has pushed off too many");

@@ -11,6 +11,14 @@ pub(super) struct PushOffLimit {
     pub percent: NonZeroU32,
 }
 
+pub(super) enum PushOffDecision {
+    Allowed,
+    /// The verdict would go over the limit, so the challenge is answered as a test.
+    TestOnly {
+        reason: String,
+    },
+}
+
 impl PushOffLimit {
     /// `None` if there is no limit.
     fn per_day(&self, slots: usize) -> Option<u32> {
@@ -18,15 +26,14 @@ impl PushOffLimit {
         (percent < 100).then(|| (slots as u32 * percent / 100).max(1))
     }
 
-    /// Counts a verdict against its sender. If that would go over the limit, it gives the reason why the challenge must
-    /// be only a test.
-    pub async fn count_or_hold_back(
+    /// Decides whether a verdict may take effect, and if so counts it against its sender.
+    pub async fn decide(
         &self,
         transaction: &mut Transaction,
         rules: &Rules,
         challenger: WarriorNumber,
         verdict: &Verdict,
-    ) -> store::Result<Option<String>> {
+    ) -> store::Result<PushOffDecision> {
         transaction.forget_old_entries().await?;
         let cost = cost_to_others(transaction, challenger, verdict).await?;
         let earlier = transaction.push_offs(challenger).await?;
@@ -37,15 +44,16 @@ impl PushOffLimit {
             && earlier.count + cost > limit
         {
             transaction.set_push_offs(challenger, 0).await?;
-            return Ok(Some(format!(
+            let reason = format!(
                 "One sender may push off {limit} of other people's warriors here in a day, and this one has pushed off \
                  {}. So this challenge is answered as a test, and changes nothing. Send it again after {}.",
                 earlier.count,
                 first_at.plus(DAY),
-            )));
+            );
+            return Ok(PushOffDecision::TestOnly { reason });
         }
         transaction.set_push_offs(challenger, cost).await?;
-        Ok(None)
+        Ok(PushOffDecision::Allowed)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use corehill_core::hill::{
-    Entrant, Fighter, Hill, LocalFighter, Pairing, Terms, WarriorRef, seed_from,
+    Entrant, Hill, LocalRunner, Pairing, PairingRunner, Terms, WarriorRef, seed_from,
 };
 use corehill_core::mars::FightError;
 use corehill_core::redcode::{Code, Diagnostics, Listing};
@@ -148,7 +148,7 @@ fn play_trial(
             seed,
         })
         .collect();
-    let records = LocalFighter.play_all(terms, &pairings)?;
+    let records = LocalRunner.play_all(terms, &pairings)?;
     let results = opponents.iter().zip(records);
     Ok(results
         .map(|(opponent, record)| OpponentResult::of_duel(&opponent.warrior, record))

@@ -11,7 +11,7 @@ mod what_if_replay;
 use std::sync::Arc;
 
 pub use checks::{Checked, Checks};
-use corehill_core::hill::Fighter;
+use corehill_core::hill::PairingRunner;
 use fights::StudyFights;
 pub use lookalike_index::{Estimate, Lookalike};
 pub use lookalikes::Lookalikes;
@@ -43,14 +43,14 @@ impl Study {
         config: &Config,
         hills: &Arc<Hills>,
         submissions: &Arc<Submissions>,
-        fighter: &Arc<dyn Fighter>,
+        runner: &Arc<dyn PairingRunner>,
     ) -> anyhow::Result<Self> {
         let background = FightPool::new(Priority::Background)?;
         let fights = StudyFights::new()?;
         let lookalikes = Arc::new(Lookalikes::new(store, hills, &config.labelled, &background));
         let replayer = Replayer {
             store: store.clone(),
-            fighter: fighter.clone(),
+            runner: runner.clone(),
             pool: background,
         };
         Ok(Self {

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use corehill_core::hill::{
-    ChallengeResults, Departure, Distance, Entrant, Fighter, Hill, Opponent, Rank, Reason, Record,
-    Rule, Rules, WarriorRef,
+    ChallengeResults, Departure, Distance, Entrant, Hill, Opponent, PairingRunner, PushOffRule,
+    Rank, Reason, Record, Rules, WarriorRef,
 };
 use corehill_core::mars::FightError;
 use uuid::Uuid;
@@ -18,7 +18,7 @@ const TURNS_AT_A_TIME: u32 = 500;
 /// What a what-if changes. All other rules are as they were in each turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct WhatIfRules {
-    pub rule: Rule,
+    pub rule: PushOffRule,
     pub distance: Distance,
     pub slots: usize,
     /// The last turn to replay.
@@ -127,7 +127,7 @@ impl Replay {
 #[derive(Clone)]
 pub(super) struct Replayer {
     pub store: Store,
-    pub fighter: Arc<dyn Fighter>,
+    pub runner: Arc<dyn PairingRunner>,
     pub pool: FightPool,
 }
 
@@ -193,10 +193,10 @@ impl Replayer {
             .map(|&(opponent, _)| opponent)
             .collect();
         let stored = self.store.records(number, &opponents).await?;
-        let fighter = self.fighter.clone();
+        let runner = self.runner.clone();
         let judged = self
             .pool
-            .run(move || judge_again(replay.hill, entrant, &stored, &*fighter))
+            .run(move || judge_again(replay.hill, entrant, &stored, &*runner))
             .await??;
         if !judged.new_records.is_empty() {
             let mut transaction = self.store.begin().await?;
@@ -223,7 +223,7 @@ fn judge_again(
     mut hill: Hill,
     entrant: Arc<Entrant>,
     stored: &[Option<Record>],
-    fighter: &dyn Fighter,
+    runner: &dyn PairingRunner,
 ) -> Result<Judged, FightError> {
     let mut new_opponents = Vec::new();
     let mut pairings = Vec::new();
@@ -233,13 +233,13 @@ fn judge_again(
             pairings.push(pairing);
         }
     }
-    let played = fighter.play_all(&hill.rules().terms, &pairings)?;
+    let played = runner.play_all(&hill.rules().terms, &pairings)?;
     let mut unused = played.iter().copied();
     let records = stored
         .iter()
         .filter_map(|record| record.or_else(|| unused.next()))
         .collect();
-    let verdict = hill.challenge(entrant, ChallengeResults::Duels(records));
+    let verdict = hill.judge_challenge(entrant, ChallengeResults::Duels(records));
     Ok(Judged {
         hill,
         departures: verdict.departures,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::State;
-use corehill_core::hill::Rule;
+use corehill_core::hill::PushOffRule;
 use corehill_report::pictures::{Marks, Picture, SimilarityPictures};
 
 use super::render::{Page, render};
@@ -28,7 +28,8 @@ impl HomePage<'_> {
     /// Draws the first hill with the diversity rule, if it has enough members.
     fn add_example(&mut self) {
         let mut cards = self.cards.iter();
-        let Some(card) = cards.find(|card| card.served.rules.rule == Rule::Discriminant) else {
+        let Some(card) = cards.find(|card| card.served.rules.rule == PushOffRule::Discriminant)
+        else {
             return;
         };
         let hill = &card.snapshot.hill;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::entrant::Entrant;
 use super::ids::{AuthorId, Seat};
 use super::members::{ChallengeResults, Hill};
-use super::rules::Rule;
+use super::rules::PushOffRule;
 use super::verdict::{Departure, Neighbour, Reason, Verdict};
 
 impl Hill {
@@ -34,8 +34,8 @@ impl Hill {
     /// Adds a challenger, and pushes off whoever then has to go. That may be the challenger itself.
     ///
     /// # Panics
-    /// If `results` are not what [`Hill::fight`] gives for the hill as it is now.
-    pub fn challenge(&mut self, entrant: Arc<Entrant>, results: ChallengeResults) -> Verdict {
+    /// If `results` are not what [`Hill::play_challenge`] gives for the hill as it is now.
+    pub fn judge_challenge(&mut self, entrant: Arc<Entrant>, results: ChallengeResults) -> Verdict {
         let id = entrant.warrior.id;
         let seat = self.add(entrant, results);
         let mut verdict = self.verdict_on(seat);
@@ -138,7 +138,7 @@ impl Hill {
         let rule = self.rules().rule;
         let challenger = self.newest_seat();
         // Under the `nearest` rule the loser may well be nearer to a third warrior than to the challenger.
-        let nearest = if rule == Rule::Nearest && loser != challenger {
+        let nearest = if rule == PushOffRule::Nearest && loser != challenger {
             self.neighbour(loser, challenger)
         } else {
             self.nearest_neighbour(loser)

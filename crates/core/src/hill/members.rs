@@ -6,13 +6,13 @@ use uuid::Uuid;
 
 use super::distance::Distance;
 use super::entrant::{Entrant, Member, WarriorRef};
-use super::fighter::{Fighter, OnRecord, Urgency};
 use super::ids::{Opponent, Seat};
 use super::matrix::Matrix;
 use super::melee::{MeleeScore, play_melee};
 use super::pairing::Pairing;
+use super::pairing_runner::{OnRecord, PairingRunner, Urgency};
 use super::record::Record;
-use super::rules::{Rule, Rules};
+use super::rules::{PushOffRule, Rules};
 use super::standings::{Figures, Standings};
 use super::verdict::{Departure, Reason};
 use crate::mars::FightError;
@@ -168,7 +168,7 @@ impl Hill {
 
     /// Who would go if a full hill lost one slot. Under the rule `nearest` that depends on the challenger, so it is `None`.
     pub fn next_to_go(&self) -> Option<Seat> {
-        if !self.is_full() || self.members.len() < 2 || self.rules.rule == Rule::Nearest {
+        if !self.is_full() || self.members.len() < 2 || self.rules.rule == PushOffRule::Nearest {
             return None;
         }
         self.standings.loser(self.rules.rule, self.rules.distance)
@@ -198,16 +198,16 @@ impl Hill {
         opponents
     }
 
-    /// Plays a challenger's fights, and changes nothing. Give the results to [`Hill::challenge`].
+    /// Plays a challenger's fights, and changes nothing. Give the results to [`Hill::judge_challenge`].
     ///
-    /// `fighter` plays the duels. A melee is one fight, and is always played on the current rayon pool.
+    /// `runner` plays the duels. A melee is one fight, and is always played on the current rayon pool.
     ///
     /// # Errors
     /// If a warrior was not assembled for this hill's settings.
-    pub fn fight(
+    pub fn play_challenge(
         &self,
         challenger: &Entrant,
-        fighter: &dyn Fighter,
+        runner: &dyn PairingRunner,
         urgency: Urgency,
         on_record: OnRecord,
     ) -> Result<ChallengeResults, FightError> {
@@ -218,7 +218,7 @@ impl Hill {
             .map(|(_, pairing)| pairing)
             .collect();
         match &self.rules.melee {
-            None => fighter
+            None => runner
                 .play(terms, &pairings, urgency, on_record)
                 .map(ChallengeResults::Duels),
             Some(formula) => {

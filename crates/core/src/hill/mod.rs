@@ -5,7 +5,7 @@
 //! ```
 //! use std::sync::Arc;
 //!
-//! use corehill_core::hill::{Entrant, Hill, LocalFighter, Preset, Urgency, WarriorNumber, seed_from};
+//! use corehill_core::hill::{Entrant, Hill, LocalRunner, Preset, Urgency, WarriorNumber, seed_from};
 //! use corehill_core::redcode::Source;
 //!
 //! let rules = Arc::new(Preset::named("nano")?.rules.clone());
@@ -13,8 +13,8 @@
 //! for (number, text) in [(1, ";name Suicide\ndat 0"), (2, ";name Imp\nmov 0, 1")] {
 //!     let warrior = rules.assemble(&Source::new(text))?.warrior;
 //!     let entrant = Entrant::new(WarriorNumber(number), warrior, seed_from(7));
-//!     let results = hill.fight(&entrant, &LocalFighter, Urgency::Live, &|_, _| {})?;
-//!     println!("{}", hill.challenge(Arc::new(entrant), results));
+//!     let results = hill.play_challenge(&entrant, &LocalRunner, Urgency::Live, &|_, _| {})?;
+//!     println!("{}", hill.judge_challenge(Arc::new(entrant), results));
 //! }
 //! let king = hill.ranking()[0];
 //! assert_eq!(hill.warrior(king).name, "Imp");
@@ -24,13 +24,13 @@
 mod challenge;
 mod distance;
 mod entrant;
-mod fighter;
 mod ids;
 mod matrix;
 mod melee;
 mod members;
 mod names;
 mod pairing;
+mod pairing_runner;
 mod presets;
 mod record;
 mod recursive;
@@ -41,14 +41,14 @@ mod verdict;
 
 pub use distance::{Distance, Nearest, NoSuchDistance};
 pub use entrant::{Entrant, Member, WarriorRef};
-pub use fighter::{Fighter, LocalFighter, OnRecord, ShouldContinue, Urgency};
 pub use ids::{AuthorId, Opponent, Rank, Seat, WarriorNumber};
 pub use melee::{MeleeScore, play_melee};
 pub use members::{ChallengeResults, Duels, Hill};
-pub use names::{is_same_author, is_spelt_alike, name_key, name_shape};
+pub use names::{has_same_name_key, is_same_author, name_key, name_shape};
 pub use pairing::{Pairing, PairingFight, PairingRound, Schedule, Side, Terms, seed_from};
+pub use pairing_runner::{LocalRunner, OnRecord, PairingRunner, ShouldContinue, Urgency};
 pub use presets::{NoSuchPreset, PRESETS, Preset};
 pub use record::Record;
-pub use rules::{NoSuchRule, Rule, Rules, RulesError};
+pub use rules::{NoSuchRule, PushOffRule, Rules, RulesError};
 pub use standings::{Figures, Standings};
 pub use verdict::{Departure, Neighbour, Reason, Verdict};

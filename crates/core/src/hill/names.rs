@@ -7,13 +7,13 @@ use unicode_security::skeleton;
 ///
 /// This is not transitive: `lan` is the same author as `Lan` and as `Ian`, but `Lan` and `Ian` are two authors.
 pub fn is_same_author(a: &str, b: &str) -> bool {
-    is_spelt_alike(a, b) || name_shape(a) == name_shape(b)
+    has_same_name_key(a, b) || name_shape(a) == name_shape(b)
 }
 
 /// Whether two names have the same [`name_key`], and a reader could not tell them apart by an I against an L.
 ///
-/// `Ian` and `lan` are spelt alike, and `Ian` and `Lan` are not.
-pub fn is_spelt_alike(a: &str, b: &str) -> bool {
+/// That holds for `Ian` and `lan`, and not for `Ian` and `Lan`. It is stricter than [`is_same_author`].
+pub fn has_same_name_key(a: &str, b: &str) -> bool {
     if name_key(a) != name_key(b) {
         return false;
     }

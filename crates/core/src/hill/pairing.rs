@@ -162,7 +162,7 @@ impl Terms {
     fn placement_of_fight(&self, fight: u32, seed: u32) -> Placement {
         match self.schedule {
             Schedule::HomeAndAway => Placement::CHECKSUM,
-            Schedule::Seeded => Placement::fixed(seed.saturating_add(fight)),
+            Schedule::Seeded => Placement::first_round_at(seed.saturating_add(fight)),
             Schedule::EveryPlacement => Placement {
                 seed: Seed::Position(seed),
                 permute: true,
@@ -194,7 +194,12 @@ impl Terms {
     /// # Errors
     /// If the warriors, the settings and the seed do not fit each other.
     pub fn melee(&self, warriors: Vec<&Code>, seed: u32) -> Result<Fight, FightError> {
-        Fight::new(self.settings, warriors, self.rounds, Placement::fixed(seed))
+        Fight::new(
+            self.settings,
+            warriors,
+            self.rounds,
+            Placement::first_round_at(seed),
+        )
     }
 
     /// Plays a pairing on the current rayon pool, and gives the challenger's record.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::distance::Distance;
 use super::pairing::{Schedule, Terms};
-use super::rules::{Rule, Rules};
+use super::rules::{PushOffRule, Rules};
 use crate::redcode::{Dialect, Directives, ScoreFormula, Settings, Source};
 
 /// The rules of a well-known hill, with its names.
@@ -89,7 +89,7 @@ pub static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
             aliases: &[],
             title: "Diversity",
             rules: Rules {
-                rule: Rule::Discriminant,
+                rule: PushOffRule::Discriminant,
                 score_self_fight: true,
                 ..classic(Settings::TINY).with_schedule(Schedule::HomeAndAway)
             },
@@ -99,7 +99,7 @@ pub static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
             aliases: &["d94nop"],
             title: "Diversity '94",
             rules: Rules {
-                rule: Rule::Discriminant,
+                rule: PushOffRule::Discriminant,
                 ..classic(NO_P_SPACE)
             },
         },
@@ -216,7 +216,7 @@ fn classic(settings: Settings) -> Rules {
         },
         melee: None,
         slots: Some(20),
-        rule: Rule::Score,
+        rule: PushOffRule::Score,
         distance: Distance::One,
         score_self_fight: false,
         max_age: None,

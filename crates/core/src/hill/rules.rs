@@ -31,7 +31,7 @@ const MAX_MELEE_SLOTS: usize = MAX_WARRIORS - 1;
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", parse_err_ty = NoSuchRule, parse_err_fn = NoSuchRule::new)]
-pub enum Rule {
+pub enum PushOffRule {
     /// The lowest score.
     Score,
     /// The lower scorer of the challenger and its nearest.
@@ -42,7 +42,7 @@ pub enum Rule {
     Discriminant,
 }
 
-/// A text is not the name of a [`Rule`]. The message lists those that there are.
+/// A text is not the name of a [`PushOffRule`]. The message lists those that there are.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{0}` is no rule; they are: {names}", names = rule_names())]
 pub struct NoSuchRule(String);
@@ -54,7 +54,10 @@ impl NoSuchRule {
 }
 
 fn rule_names() -> String {
-    let names: Vec<String> = Rule::VARIANTS.iter().map(Rule::to_string).collect();
+    let names: Vec<String> = PushOffRule::VARIANTS
+        .iter()
+        .map(PushOffRule::to_string)
+        .collect();
     names.join(", ")
 }
 
@@ -68,7 +71,7 @@ pub struct Rules {
     /// The most members that the hill keeps, or `None` for an unlimited hill.
     pub slots: Option<usize>,
     /// Who is pushed off when there is a member too many.
-    pub rule: Rule,
+    pub rule: PushOffRule,
     /// The distance that the rule goes by.
     pub distance: Distance,
     /// Whether a warrior's fight against itself counts towards its score, as it does in Astolfi's article.
@@ -125,7 +128,7 @@ impl Rules {
 
     /// Whether the lowest discriminant by this distance is pushed off.
     pub fn goes_by_discriminant(&self, distance: Distance) -> bool {
-        self.rule == Rule::Discriminant && self.distance == distance && self.slots.is_some()
+        self.rule == PushOffRule::Discriminant && self.distance == distance && self.slots.is_some()
     }
 
     /// The number of warriors in one fight, when the hill is full.
@@ -171,7 +174,7 @@ impl Rules {
     }
 
     fn check_melee(&self, formula: &ScoreFormula) -> Result<(), RulesError> {
-        if self.slots.is_none() || self.rule != Rule::Score || !self.benchmark.is_empty() {
+        if self.slots.is_none() || self.rule != PushOffRule::Score || !self.benchmark.is_empty() {
             return Err(RulesError::MeleeNeedsDuels);
         }
         if self.terms.schedule != Schedule::Seeded || self.terms.fights != 1 {
@@ -237,14 +240,14 @@ mod tests {
 
     #[test]
     fn a_rule_is_read_as_it_is_written() {
-        for &rule in Rule::VARIANTS {
+        for &rule in PushOffRule::VARIANTS {
             assert_eq!(rule.to_string().parse(), Ok(rule));
         }
     }
 
     #[test]
     fn the_error_for_an_unknown_rule_lists_the_rules() {
-        let error = "oldest".parse::<Rule>().unwrap_err();
+        let error = "oldest".parse::<PushOffRule>().unwrap_err();
         assert_eq!(
             error.to_string(),
             "`oldest` is no rule; they are: score, nearest, closest-pair, discriminant"

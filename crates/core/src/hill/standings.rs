@@ -8,7 +8,7 @@ use super::matrix::Matrix;
 use super::melee::MeleeScore;
 use super::record::Record;
 use super::recursive::recursive_scores;
-use super::rules::{Rule, Rules};
+use super::rules::{PushOffRule, Rules};
 
 /// How one member stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -150,17 +150,17 @@ impl Standings {
 
     /// Whom the rule would push off, taking the newest member for the challenger. If the rule cannot tell two members
     /// apart, the lower score goes, and after that the newer warrior.
-    pub fn loser(&self, rule: Rule, distance: Distance) -> Option<Seat> {
+    pub fn loser(&self, rule: PushOffRule, distance: Distance) -> Option<Seat> {
         let challenger = Seat(self.figures.len().checked_sub(1)?);
         let rival = self
             .figures(challenger)
             .nearest(distance)
             .map(|nearest| nearest.seat);
         let safety = |seat: Seat| match rule {
-            Rule::Score => 0,
-            Rule::Nearest => u128::from(seat != challenger && Some(seat) != rival),
-            Rule::ClosestPair => self.figures(seat).squared_distance(distance).into(),
-            Rule::Discriminant => self.figures(seat).squared_discriminant(distance),
+            PushOffRule::Score => 0,
+            PushOffRule::Nearest => u128::from(seat != challenger && Some(seat) != rival),
+            PushOffRule::ClosestPair => self.figures(seat).squared_distance(distance).into(),
+            PushOffRule::Discriminant => self.figures(seat).squared_discriminant(distance),
         };
         self.ranking
             .iter()

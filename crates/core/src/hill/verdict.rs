@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::entrant::WarriorRef;
 use super::ids::Rank;
 use super::record::Record;
-use super::rules::Rule;
+use super::rules::PushOffRule;
 
 /// The warrior that another was compared with, which is usually its nearest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub enum Reason {
     /// The hill had a member too many. The figures are those with the challenger on the hill.
     PushedOff {
         /// The rule that chose it.
-        rule: Rule,
+        rule: PushOffRule,
         /// Its score.
         score: u64,
         /// The warrior that it was compared with. A melee hill has no distances, and so no neighbours.
@@ -156,7 +156,7 @@ impl fmt::Display for Reason {
 
 fn write_push_off(
     f: &mut fmt::Formatter<'_>,
-    rule: Rule,
+    rule: PushOffRule,
     score: u64,
     nearest: Option<&Neighbour>,
 ) -> fmt::Result {
@@ -167,16 +167,16 @@ fn write_push_off(
     let distance = nearest.distance;
     let other_score = nearest.score;
     match rule {
-        Rule::Score => write!(f, "had the lowest score, {score}"),
-        Rule::Nearest => write!(
+        PushOffRule::Score => write!(f, "had the lowest score, {score}"),
+        PushOffRule::Nearest => write!(
             f,
             "was set against {name}, at a distance of {distance:.2}, and scored {score} to its {other_score}"
         ),
-        Rule::ClosestPair => write!(
+        PushOffRule::ClosestPair => write!(
             f,
             "made the closest pair with {name}, at a distance of {distance:.2}, and scored {score} to its {other_score}"
         ),
-        Rule::Discriminant => {
+        PushOffRule::Discriminant => {
             let discriminant = score as f64 * distance;
             write!(
                 f,

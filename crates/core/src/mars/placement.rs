@@ -32,8 +32,8 @@ impl Placement {
         permute: false,
     };
 
-    /// Places warriors as `pmars -F position` does.
-    pub const fn fixed(position: u32) -> Self {
+    /// Puts the second warrior here in the first round, as `pmars -F` does. That seeds the positions of later rounds.
+    pub const fn first_round_at(position: u32) -> Self {
         Self {
             seed: Seed::Position(position),
             permute: false,

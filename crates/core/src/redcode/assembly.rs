@@ -4,9 +4,9 @@ use super::diagnostic::Diagnostics;
 use super::encode::encode;
 use super::expand::expand;
 use super::lines::Line;
+use super::lines_reached::LinesReached;
 use super::problem::Problems;
 use super::read::read;
-use super::route::Route;
 use super::scope::Scope;
 use super::settings::Target;
 use super::source::Source;
@@ -19,13 +19,13 @@ pub struct Assembly {
     pub warrior: Warrior,
     /// In the order of their lines. None is an error.
     pub warnings: Diagnostics,
-    route: Route,
+    lines_reached: LinesReached,
 }
 
 impl Assembly {
     /// The lines of the source that was assembled, each in the [`Section`](super::Section) where it was found.
     pub fn lines<'a>(&self, source: &'a Source) -> Vec<Line<'a>> {
-        self.route.lines(source)
+        self.lines_reached.lines(source)
     }
 }
 
@@ -43,10 +43,10 @@ pub fn assemble(source: &Source, target: &Target) -> Result<Assembly, Diagnostic
     }
     let diagnostics = problems.into_diagnostics(source, |span| scope.outermost_use(span));
     match outcome {
-        Some((warrior, route)) if !diagnostics.has_errors() => Ok(Assembly {
+        Some((warrior, lines_reached)) if !diagnostics.has_errors() => Ok(Assembly {
             warrior,
             warnings: diagnostics,
-            route,
+            lines_reached,
         }),
         _ => Err(diagnostics),
     }
@@ -58,7 +58,7 @@ fn run_stages(
     target: &Target,
     scope: &mut Scope,
     problems: &mut Problems,
-) -> Option<(Warrior, Route)> {
+) -> Option<(Warrior, LinesReached)> {
     let program = read(source, &mut scope.names, problems)?;
     let expansion = expand(&program, target, scope, problems)?;
     let encoding = encode(&expansion.statements, target, scope, problems);
@@ -68,5 +68,5 @@ fn run_stages(
         code: encoding.code,
         breakpoints: encoding.breakpoints,
     };
-    Some((warrior, expansion.route))
+    Some((warrior, expansion.lines_reached))
 }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::cursor::Cursor;
 use super::instruction::{Modifier, Opcode};
 use super::keyword::{Keyword, Pseudo};
+use super::lines_reached::LinesReached;
 use super::parse::unexpected;
 use super::problem::{Problem, Problems};
 use super::read::{Program, TokenLine};
-use super::route::Route;
 use super::scope::{Meaning, Scope, Stage};
 use super::settings::Target;
 use super::token::{Name, Span, Token, TokenKind};
@@ -46,7 +46,7 @@ pub struct Statement {
 
 pub struct Expansion {
     pub statements: Vec<Statement>,
-    pub route: Route,
+    pub lines_reached: LinesReached,
 }
 
 /// Gives `None` if the scope's budget runs out.
@@ -56,25 +56,28 @@ pub fn expand(
     scope: &mut Scope,
     problems: &mut Problems,
 ) -> Option<Expansion> {
-    let mut route = Route::new(&program.line_numbers);
+    let mut lines_reached = LinesReached::new(&program.line_numbers);
     let mut expander = Expander::new(program, target, scope);
-    while route.end.is_none()
+    while lines_reached.end.is_none()
         && let Some(line) = expander.cursor.next_line()
     {
-        let visit = &mut route.visits[expander.cursor.index_in_source()];
+        let visit = &mut lines_reached.visits[expander.cursor.index_in_source()];
         visit.was_obeyed = true;
         if let Err(problem) = expander.expand_line(&line) {
             problems.add(problem);
         }
         if expander.has_ended {
-            route.end = Some(visit.last_line);
+            lines_reached.end = Some(visit.last_line);
         }
         if expander.scope.is_exhausted() {
             return None;
         }
     }
     let statements = expander.finish(problems);
-    Some(Expansion { statements, route })
+    Some(Expansion {
+        statements,
+        lines_reached,
+    })
 }
 
 /// A FOR that is being unrolled.

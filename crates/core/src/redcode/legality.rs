@@ -1,4 +1,4 @@
-//! Which words a dialect has.
+//! Which opcodes, modifiers and modes each dialect allows.
 
 use super::instruction::{Mode, Modifier, Opcode, Word};
 use super::settings::Dialect;

@@ -263,7 +263,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// The target for the first of two warriors.
+    /// The target for a duel. It suits both warriors, unless the second reads the registers `W` or `S`.
     pub fn duel(settings: Settings, rounds: u32) -> Self {
         Self {
             settings,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use corehill_core::hill::{
-    Entrant, Fighter, Hill, Record, Rules, Urgency, WarriorNumber, seed_from,
+    Entrant, Hill, PairingRunner, Record, Rules, Urgency, WarriorNumber, seed_from,
 };
 use corehill_core::redcode::{Code, Warrior};
 use fastrand::Rng;
@@ -19,7 +19,7 @@ impl OpponentHill {
         rules: &Rules,
         opponents: &[Code],
         rng: &mut Rng,
-        fighter: &dyn Fighter,
+        runner: &dyn PairingRunner,
     ) -> anyhow::Result<Self> {
         let mut hill = Hill::new(Arc::new(Rules {
             slots: Some(opponents.len() + 1),
@@ -37,8 +37,8 @@ impl OpponentHill {
                 breakpoints: Vec::new(),
             };
             let entrant = Entrant::new(WarriorNumber(number), warrior, seed_from(rng.u64(..)));
-            let results = hill.fight(&entrant, fighter, Urgency::Bulk, &|_, _| {})?;
-            hill.challenge(Arc::new(entrant), results);
+            let results = hill.play_challenge(&entrant, runner, Urgency::Bulk, &|_, _| {})?;
+            hill.judge_challenge(Arc::new(entrant), results);
         }
         Ok(Self(hill))
     }

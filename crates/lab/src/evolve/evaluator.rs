@@ -1,7 +1,7 @@
 //! Measures the fitness of many warriors at once, and drops the hopeless ones after a few rounds.
 
 use anyhow::{anyhow, ensure};
-use corehill_core::hill::{Fighter, Rules, ShouldContinue};
+use corehill_core::hill::{PairingRunner, Rules, ShouldContinue};
 use corehill_core::redcode::Code;
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -23,7 +23,7 @@ const STANDARD_ERRORS_ALLOWED: f64 = 1.0;
 pub struct Evaluator<'a> {
     fitness: Fitness,
     trials: Vec<Trial<'a>>,
-    fighter: &'a dyn Fighter,
+    runner: &'a dyn PairingRunner,
 }
 
 /// A warrior to evaluate.
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
         rules: &'a Rules,
         opponents: &'a [Code],
         seed: u64,
-        fighter: &'a dyn Fighter,
+        runner: &'a dyn PairingRunner,
     ) -> anyhow::Result<Self> {
         let mut rng = Rng::with_seed(seed);
         let fitness = match fitness.trim() {
@@ -86,14 +86,14 @@ impl<'a> Evaluator<'a> {
                     !rules.is_melee(),
                     "a melee has no distances, and so no discriminant; pick another --fitness"
                 );
-                Fitness::Discriminant(OpponentHill::new(rules, opponents, &mut rng, fighter)?)
+                Fitness::Discriminant(OpponentHill::new(rules, opponents, &mut rng, runner)?)
             }
             text => Fitness::Formula(parse_formula(text, rules)?),
         };
         Ok(Self {
             trials: plan_trials(&fitness, rules, opponents, &mut rng),
             fitness,
-            fighter,
+            runner,
         })
     }
 
@@ -133,13 +133,13 @@ impl<'a> Evaluator<'a> {
         if let Fitness::Formula(formula) = &self.fitness
             && !formula.needs_only_records()
         {
-            // A fighter gives only records, so these rounds are played in this process.
+            // A runner gives only records, so these rounds are played in this process.
             return codes
                 .par_iter()
                 .map(|code| estimate_round_by_round(formula, trial, code, should_continue))
                 .collect();
         }
-        let rows = trial.play(codes, self.fighter, should_continue)?;
+        let rows = trial.play(codes, self.runner, should_continue)?;
         rows.par_iter()
             .zip(codes)
             .map(|(results, code)| self.estimate_from_results(trial, code, results))

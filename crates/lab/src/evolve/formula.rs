@@ -34,7 +34,7 @@ enum Variable {
 /// How much has to be known of a fight, from the cheapest to the dearest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Detail {
-    /// The wins, losses and ties, which any fighter gives.
+    /// The wins, losses and ties, which any runner gives.
     Record,
     /// How each round ended, which the tuned simulator gives.
     Endings,

@@ -4,7 +4,7 @@
 //! and the number of the step, so a population can be saved and resumed with no change to the result.
 //!
 //! ```
-//! use corehill_core::hill::{LocalFighter, Preset};
+//! use corehill_core::hill::{LocalRunner, Preset};
 //! use corehill_core::redcode::Source;
 //! use corehill_lab::evolve::{Breeding, Evaluator, Evolution, Population};
 //!
@@ -15,7 +15,7 @@
 //!     breeding: Breeding::default(),
 //!     seed: 1,
 //!     founders: &[],
-//!     evaluator: Evaluator::new("score", rules, &opponents, 1, &LocalFighter)?,
+//!     evaluator: Evaluator::new("score", rules, &opponents, 1, &LocalRunner)?,
 //! };
 //!
 //! let mut population = Population::default();

@@ -1,6 +1,6 @@
 //! The last trial of a search, between its best position and the original.
 
-use corehill_core::hill::{LocalFighter, ShouldContinue};
+use corehill_core::hill::{LocalRunner, ShouldContinue};
 use corehill_core::redcode::Code;
 use fastrand::Rng;
 
@@ -39,7 +39,7 @@ impl ComparisonResults {
             let is_first_batch = results.rounds_per_side == 0;
             let may_play = || is_first_batch || should_continue();
             let trial = problem.trial(ROUNDS_PER_BATCH, rng);
-            let rows = match trial.play(&[original, tuned], &LocalFighter, &may_play) {
+            let rows = match trial.play(&[original, tuned], &LocalRunner, &may_play) {
                 Ok(rows) => rows,
                 Err(error) if error.is::<Interrupted>() => break,
                 Err(error) => return Err(error),

@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use anyhow::ensure;
-use corehill_core::hill::{LocalFighter, ShouldContinue};
+use corehill_core::hill::{LocalRunner, ShouldContinue};
 use corehill_core::redcode::Code;
 use fastrand::Rng;
 
@@ -266,7 +266,7 @@ impl<'a> Search<'a> {
 
     /// Plays a trial, and counts its rounds.
     fn play(&mut self, trial: &Trial, codes: &[&Code]) -> anyhow::Result<Vec<Vec<TrialResult>>> {
-        let rows = trial.play(codes, &LocalFighter, self.should_continue)?;
+        let rows = trial.play(codes, &LocalRunner, self.should_continue)?;
         self.findings.rounds += trial.rounds_per_warrior() * codes.len() as u64;
         Ok(rows)
     }

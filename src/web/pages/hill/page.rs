@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
-use corehill_core::hill::Rule;
+use corehill_core::hill::PushOffRule;
 use corehill_report::pictures::{self, Marks, Picture, SimilarityPictures};
 use corehill_report::{Table, TableHtml, TableWindow};
 

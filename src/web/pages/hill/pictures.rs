@@ -1,6 +1,6 @@
 //! The pictures that stand under the tables of a hill's members.
 
-use corehill_core::hill::{Distance, Duels, Hill, Rule, Seat};
+use corehill_core::hill::{Distance, Duels, Hill, PushOffRule, Seat};
 use corehill_report::pictures::{
     Marks, Picture, SimilarityPictures, distance_heat_map, matrix_heat_map,
 };
@@ -39,7 +39,7 @@ pub fn pictures_of_tab(hill: &Hill, tab: Tab, table: &Table, order: HeatMapOrder
     }
     let rules = hill.rules();
     match tab {
-        Tab::Standings if rules.rule == Rule::Discriminant => {
+        Tab::Standings if rules.rule == PushOffRule::Discriminant => {
             scores_against(hill, &[rules.distance])
         }
         Tab::Discriminants => scores_against(hill, &Distance::BOTH),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::{Path, Query, State};
-use corehill_core::hill::{Distance, Rule};
+use corehill_core::hill::{Distance, PushOffRule};
 use corehill_report::TableHtml;
 use strum::VariantArray;
 

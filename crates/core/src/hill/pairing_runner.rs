@@ -12,7 +12,7 @@ pub type OnRecord<'a> = &'a (dyn Fn(usize, Record) + Sync);
 /// Is asked before a pairing starts. If it answers `false`, the rest of the work is given up.
 pub type ShouldContinue<'a> = &'a (dyn Fn() -> bool + Sync);
 
-/// Tells a [`Fighter`] that has a queue which work to put first.
+/// Tells a [`PairingRunner`] that has a queue which work to put first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Urgency {
     /// A player is waiting.
@@ -21,10 +21,10 @@ pub enum Urgency {
     Bulk,
 }
 
-/// Plays pairings. [`LocalFighter`] plays them here, and another implementation can send them to other machines.
+/// Plays pairings. [`LocalRunner`] plays them here, and another implementation can send them to other machines.
 ///
 /// Every method blocks until it has its results, and may use the current rayon pool.
-pub trait Fighter: Send + Sync {
+pub trait PairingRunner: Send + Sync {
     /// Gives the challenger's record for each pairing, in the order of the pairings.
     ///
     /// # Errors
@@ -37,7 +37,7 @@ pub trait Fighter: Send + Sync {
         on_record: OnRecord,
     ) -> Result<Vec<Record>, FightError>;
 
-    /// [`Fighter::play`], for bulk work whose progress nobody watches.
+    /// [`PairingRunner::play`], for bulk work whose progress nobody watches.
     ///
     /// # Errors
     /// If the warriors or the seed of a pairing do not fit the terms.
@@ -45,7 +45,7 @@ pub trait Fighter: Send + Sync {
         self.play(terms, pairings, Urgency::Bulk, &|_, _| {})
     }
 
-    /// [`Fighter::play_all`], but gives `None` if `should_continue` gave up the work. By default it is asked only once.
+    /// [`PairingRunner::play_all`], but gives `None` if `should_continue` gave up the work. By default it is asked only once.
     ///
     /// # Errors
     /// If the warriors or the seed of a pairing do not fit the terms.
@@ -63,9 +63,9 @@ pub trait Fighter: Send + Sync {
 }
 
 /// Plays pairings on the current rayon pool.
-pub struct LocalFighter;
+pub struct LocalRunner;
 
-impl Fighter for LocalFighter {
+impl PairingRunner for LocalRunner {
     fn play(
         &self,
         terms: &Terms,

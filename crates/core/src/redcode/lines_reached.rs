@@ -14,15 +14,15 @@ pub(super) struct Visit {
 
 /// How the assembler went through a source.
 #[derive(Clone, Debug)]
-pub(super) struct Route {
+pub(super) struct LinesReached {
     /// In the order of the source.
     pub visits: Vec<Visit>,
     /// The number of the line that ended the warrior, if there was an END.
     pub end: Option<usize>,
 }
 
-impl Route {
-    /// A route on which no line has been obeyed yet.
+impl LinesReached {
+    /// No line has been obeyed yet.
     pub fn new(last_lines: &[usize]) -> Self {
         let visits = last_lines.iter().map(|&last_line| Visit {
             last_line,

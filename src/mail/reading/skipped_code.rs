@@ -1,4 +1,4 @@
-//! Signs that a message holds a warrior that is not read. A typed `;kill` or `;show source` may be meant for that one.
+//! Finds Redcode in a message that is not taken as a warrior. A typed `;kill` or `;show source` may be meant for it.
 
 use std::collections::HashSet;
 
