@@ -119,6 +119,7 @@ mod tests {
             source: Source::new(text),
             is_warrior,
             is_typed: true,
+            doubtful_kills: Vec::new(),
         }
     }
 

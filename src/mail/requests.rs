@@ -23,7 +23,10 @@ impl<'a> Request<'a> {
         Self {
             item,
             own: Directives::read(&item.source),
-            added: Directives::default(),
+            added: Directives {
+                kills: item.doubtful_kills.clone(),
+                ..Directives::default()
+            },
             password_fault: None,
             is_show_withheld: false,
         }
@@ -206,6 +209,7 @@ mod tests {
                 source: Source::new(text),
                 is_warrior: index > 0,
                 is_typed: index == 0,
+                doubtful_kills: Vec::new(),
             });
         }
         let requests = list_requests(&contents, str::to_owned);

@@ -232,10 +232,7 @@ fn with_no_blank_after_the_label_of_its_last_line() {
 fn what_follows_the_end_is_no_part_of_the_source() {
     let body = format!("{}end\n\nann@example.org\nApt 12\n;show source\n", source());
     let sources = sources(&message("a@example.org", "", &body));
-    assert_eq!(
-        sources,
-        [Source::new(&format!("{};show source\nend", source()))]
-    );
+    assert_eq!(sources, [Source::new(&format!("{}end\n", source()))]);
 }
 
 #[tokio::test]

@@ -330,3 +330,87 @@ async fn a_bare_redcode_line_in_a_file_yields_to_the_typed_hill() {
     send(&app, KILL_OLD, &[("new.red", &new)]).await;
     assert_eq!(members(&app).await, "New");
 }
+
+#[tokio::test]
+async fn a_show_below_the_last_of_two_warriors_publishes_neither() {
+    let app = empty_hill().await;
+    let typed =
+        warrior("Open", BY_ANN) + &warrior("Secret", BY_ANN) + "\nThe first one:\n;show source";
+    assert_says(&send(&app, &typed, &[]).await, "stays secret");
+    assert_eq!(app.count_public_of_ann().await, 0);
+}
+
+#[tokio::test]
+async fn a_show_below_the_only_warrior_needs_there_to_be_nothing_unread() {
+    let typed = warrior("Secret", BY_ANN) + ";show source";
+    for (files, public) in [(&[][..], 1), (&[("open.pdf", "%PDF")], 0)] {
+        let app = empty_hill().await;
+        send(&app, &typed, files).await;
+        assert_eq!(app.count_public_of_ann().await, public);
+    }
+}
+
+#[tokio::test]
+async fn a_kill_below_a_warrior_waits_for_an_attached_replacement() {
+    let typed = warrior("Other", BY_ANN) + "The file replaces it:\n;kill Old";
+    let good = warrior("New", BY_ANN);
+    let bad = good.replace("mov", "mvo");
+    for (file, wanted) in [(good, "New, Other"), (bad, "Old, Other")] {
+        let app = hill_with_old().await;
+        send(&app, &typed, &[("new.red", &file)]).await;
+        assert_eq!(members(&app).await, wanted);
+    }
+}
+
+#[tokio::test]
+async fn an_imp_in_a_farewell_does_not_stand_in_for_a_refused_replacement() {
+    let app = hill_with_old().await;
+    let typed = format!(";redcode-nano\n{BY_ANN};kill Old\n\nCheers\nAnn\nMOV 0, 1");
+    let bad = warrior("New", BY_ANN).replace("mov", "mvo");
+    send(&app, &typed, &[("new.red", &bad)]).await;
+    assert!(members(&app).await.contains("Old"));
+}
+
+#[tokio::test]
+async fn a_quote_with_no_marks_does_not_enter_again() {
+    let app = empty_hill().await;
+    let lines = format!("{BY_ANN};kill Yo\n");
+    let introduction =
+        "  On Monday, January 4, 2027 at 10:00:00 AM GMT, koth@example.org wrote:\n\n";
+    let typed = warrior("Yo v2", &lines) + introduction + &warrior("Yo v1", &lines);
+    send(&app, &typed, &[]).await;
+    assert_eq!(members(&app).await, "Yo v2");
+}
+
+#[tokio::test]
+async fn an_editors_backup_is_named_and_does_not_enter() {
+    let lines = format!("{BY_ANN};kill Zap\n");
+    let new = warrior("Zap v2", &lines);
+    let old = warrior("Zap v1", &lines);
+    for backup in ["zap.red~", "zap.red.bak", "zap.BAK"] {
+        let app = empty_hill().await;
+        let replies = send(&app, "", &[("zap.red", &new), (backup, &old)]).await;
+        assert_says(&replies, backup);
+        assert_eq!(members(&app).await, "Zap v2");
+    }
+}
+
+#[tokio::test]
+async fn a_password_in_a_pasted_copy_covers_the_attached_one() {
+    let app = empty_hill().await;
+    let file = warrior("New", ";author Ann\n");
+    send(&app, &warrior("New", BY_ANN), &[("new.red", &file)]).await;
+    assert_eq!(owned_by(&app, "Ann").await, "New");
+    assert_eq!(members(&app).await, "New");
+}
+
+#[tokio::test]
+async fn a_test_line_changes_nothing_through_the_api_either() {
+    let app = hill_with_old().await;
+    let source = warrior("New", &format!("{BY_ANN};test\n;kill Old\n"));
+    app.submit("nano", &source)
+        .await
+        .says(202, "makes this a test");
+    app.judge().await;
+    assert_eq!(members(&app).await, "Old");
+}

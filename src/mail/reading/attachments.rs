@@ -14,6 +14,10 @@ use crate::archive::{is_named_as_warrior, is_visible, may_be_warrior, path_in_zi
 use crate::service::MAX_SUBMISSION_BYTES;
 
 const PACKED_ENDINGS: [&str; 8] = [".zip", ".gz", ".tgz", ".tar", ".7z", ".rar", ".bz2", ".xz"];
+/// Editors leave these beside a file. Such an old version would enter after the new one, and could kill it.
+const BACKUP_ENDINGS: [&str; 8] = [
+    "~", "#", ".bak", ".backup", ".old", ".orig", ".save", ".tmp",
+];
 const ZIP_SUBTYPES: [&str; 2] = ["zip", "x-zip-compressed"];
 /// As in `application/pgp-signature`, `application/pgp-keys` and `text/x-vcard`.
 const DECORATION_SUBTYPE_ENDINGS: [&str; 3] = ["signature", "keys", "vcard"];
@@ -123,6 +127,9 @@ impl Attachments {
 impl File {
     /// `imp.red` is one, and so is any file with a `;redcode` line. `imp.txt` is one if it has a `;name` and code.
     fn is_warrior(&self) -> bool {
+        if has_ending(&self.name, &BACKUP_ENDINGS) {
+            return false;
+        }
         let path = Path::new(&self.name);
         let directives = Directives::read(&self.source);
         if is_named_as_warrior(path) || directives.key.is_some() {
@@ -146,8 +153,12 @@ fn count_end_records(zip: &[u8]) -> usize {
 }
 
 fn is_named_as_packed(name: &str) -> bool {
+    has_ending(name, &PACKED_ENDINGS)
+}
+
+fn has_ending(name: &str, endings: &[&str]) -> bool {
     let name = name.to_lowercase();
-    PACKED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    endings.iter().any(|ending| name.ends_with(ending))
 }
 
 fn is_forwarded_message(part: &MessagePart) -> bool {

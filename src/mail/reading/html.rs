@@ -9,12 +9,14 @@ const BLOCKS: [&[u8]; 9] = [
     b"div", b"p", b"pre", b"tr", b"li", b"h1", b"h2", b"h3", b"hr",
 ];
 const HIDDEN: [&[u8]; 3] = [b"style", b"script", b"title"];
-/// The classes and ids with which Gmail, Outlook and Thunderbird start the mail being answered.
-const QUOTE_MARKS: [&str; 4] = [
+/// The classes and ids with which Gmail, Outlook, Thunderbird, Yahoo and Proton start the mail being answered.
+const QUOTE_MARKS: [&str; 6] = [
     "gmail_quote",
     "divRplyFwdMsg",
     "appendonsend",
     "moz-cite-prefix",
+    "yahoo_quoted",
+    "protonmail_quote",
 ];
 /// Those with which they start a signature.
 const SIGNATURE_MARKS: [&str; 3] = ["gmail_signature", "Signature", "moz-signature"];

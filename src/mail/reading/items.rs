@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use corehill_core::redcode::{Directives, Source};
+use corehill_core::redcode::{Directives, Line, PasswordLine, Source};
 
 use super::attachments::Attachments;
 use super::code_or_prose::has_code;
 use super::own_text::OwnText;
-use super::typed_warriors::{self, Next};
+use super::typed_warriors;
 use super::wrapping::without_blanks;
 
 /// A warrior, or some commands that stand outside any warrior.
@@ -16,6 +16,8 @@ pub struct Item {
     pub is_warrior: bool,
     /// It is typed into the message, and not attached to it.
     pub is_typed: bool,
+    /// The `;kill` lines that are typed next to the warrior, and may be meant for another.
+    pub doubtful_kills: Vec<String>,
 }
 
 impl Item {
@@ -24,6 +26,7 @@ impl Item {
             source,
             is_warrior: false,
             is_typed: true,
+            doubtful_kills: Vec::new(),
         }
     }
 
@@ -32,6 +35,7 @@ impl Item {
             source,
             is_warrior: true,
             is_typed: false,
+            doubtful_kills: Vec::new(),
         }
     }
 
@@ -52,12 +56,16 @@ pub fn list_items(subject: &str, own: &OwnText, attachments: &Attachments) -> Ve
     if asks_for_help(subject, &own.text) {
         items.push(Item::typed_commands(Source::new(";help")));
     }
-    for source in typed_sources(&own.text, &attached, &attachments.unread) {
-        items.push(Item {
-            is_warrior: has_code(&source) || (attached.is_empty() && has_lost_its_code(&source)),
-            is_typed: true,
-            source,
-        });
+    let attached_texts: HashSet<String> = attached.iter().map(comparable_text).collect();
+    for source in typed_warriors::split(&own.text) {
+        if attached_texts.contains(&comparable_text(&source)) {
+            // A warrior that is both pasted and attached enters once.
+            items.extend(password_of(&source).map(Item::typed_commands));
+        } else if has_code(&source) || (attached.is_empty() && has_lost_its_code(&source)) {
+            items.extend(typed_warrior(&source));
+        } else {
+            items.push(Item::typed_commands(source));
+        }
     }
     if !own.signature.commands.text().is_empty() {
         items.push(Item::typed_commands(own.signature.commands.clone()));
@@ -66,25 +74,38 @@ pub fn list_items(subject: &str, own: &OwnText, attachments: &Attachments) -> Ve
     items
 }
 
-/// A warrior that is both pasted and attached is left out here, so that it enters once.
-fn typed_sources(text: &Source, attached: &[Source], unread_files: &[String]) -> Vec<Source> {
-    let typed = without_blanks(text.text());
-    let is_pasted = |warrior: &Source| typed.contains(&without_blanks(warrior.text()));
-    let is_only_a_copy_attached = attached.len() <= 1 && attached.iter().all(is_pasted);
-    let after_text = if is_only_a_copy_attached && unread_files.is_empty() {
-        Next::Nothing
-    } else {
-        Next::Warrior
-    };
-    let mut sources = typed_warriors::split(text, after_text);
-    let attached: HashSet<String> = attached.iter().map(comparable_text).collect();
-    sources.retain(|source| !attached.contains(&comparable_text(source)));
-    sources
+/// The warrior, and then any `;show source` that is not surely its own.
+fn typed_warrior(source: &Source) -> Vec<Item> {
+    let (source, doubtful) = typed_warriors::take_doubtful_commands(source);
+    let mut items = vec![Item {
+        source,
+        is_warrior: true,
+        is_typed: true,
+        doubtful_kills: Directives::read(&doubtful).kills,
+    }];
+    if let Some(show) = doubtful.lines().find(Line::shows_source) {
+        items.push(Item::typed_commands(Source::of_lines([show])));
+    }
+    items
 }
 
-/// The same for a file and for a pasted copy of it, which has lost some blanks and most of its heading.
+/// The same for a file and for a pasted copy of it, which has lost some blanks and most of its heading, and may have
+/// gained a password.
 fn comparable_text(warrior: &Source) -> String {
-    without_blanks(typed_warriors::with_only_name_above(warrior).text())
+    let warrior = typed_warriors::with_only_name_above(warrior);
+    let lines = warrior.lines().filter(|line| !is_own_password(line));
+    without_blanks(Source::of_lines(lines).text())
+}
+
+fn is_own_password(line: &Line) -> bool {
+    matches!(line.password_line(), Some(PasswordLine::Password(_)))
+}
+
+/// A warrior's `;author` and `;password` lines, if it has a password.
+fn password_of(warrior: &Source) -> Option<Source> {
+    warrior.lines().find(is_own_password)?;
+    let is_kept = |line: &Line| is_own_password(line) || line.remark("author").is_some();
+    Some(Source::of_lines(warrior.lines().filter(is_kept)))
 }
 
 /// As `;redcode` and `;name Imp` with nothing below them have. The sender should hear that no code arrived.

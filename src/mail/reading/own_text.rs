@@ -30,10 +30,11 @@ pub struct OwnText {
 
 impl OwnText {
     pub fn of(body: &Source) -> Self {
-        let mut lines: Vec<Line> = body
-            .lines()
-            .filter(|line| !line.text.starts_with('>'))
-            .collect();
+        let mut lines: Vec<Line> = body.lines().collect();
+        if let Some(start) = (0..lines.len()).find(|&at| starts_unmarked_quote(&lines[at..])) {
+            lines.truncate(start);
+        }
+        lines.retain(|line| !is_quoted(line));
         if let Some(start) = (0..lines.len()).find(|&at| starts_earlier_mail(&lines[at..])) {
             lines.truncate(start);
         }
@@ -49,6 +50,29 @@ impl OwnText {
         let mut lines = self.text.lines().chain(self.signature.commands.lines());
         lines.any(|line| is_test(&line))
     }
+}
+
+fn is_quoted(line: &Line) -> bool {
+    line.text.starts_with('>')
+}
+
+/// Yahoo puts the mail being answered below a line such as `On Monday, Bob wrote:`, with no `>`.
+fn starts_unmarked_quote(lines: &[Line]) -> bool {
+    if !introduces_quote(&lines[0]) {
+        return false;
+    }
+    let next = lines[1..].iter().find(|line| !line.is_blank());
+    next.is_some_and(|line| !is_quoted(line))
+}
+
+/// In any language, such a line has a date and ends in a colon. It has an address too, or in English only a name.
+fn introduces_quote(line: &Line) -> bool {
+    let text = line.text.trim();
+    let has_date = text.contains(|c: char| c.is_ascii_digit());
+    let is_english = text.starts_with("On ") && text.ends_with("wrote:");
+    let has_address_and_time = text.contains('@') && text.matches(':').count() >= 2;
+    let is_prose = !text.contains(';') && !line.looks_like_instruction();
+    text.ends_with(':') && has_date && is_prose && (is_english || has_address_and_time)
 }
 
 /// Outlook and forwarding put an earlier mail below the writer's text, with no `>`. It starts with a line such as
@@ -125,6 +149,25 @@ mod tests {
             own_text("jmp 0\n*From :* Bob\n*Sent :* Saturday\ndat 0"),
             "jmp 0"
         );
+    }
+
+    #[test]
+    fn a_line_that_says_who_wrote_starts_a_quote_with_no_marks() {
+        for introduction in [
+            "  On Monday, January 4, 2027, Hill wrote:  ",
+            "Am Montag, 4. Januar 2027, 10:00:00 MEZ hat koth@example.org Folgendes geschrieben:",
+        ] {
+            assert_eq!(
+                own_text(&format!("jmp 0\n{introduction}\n\ndat 0")),
+                "jmp 0"
+            );
+        }
+    }
+
+    #[test]
+    fn an_answer_may_stand_below_a_marked_quote() {
+        let text = own_text("On 4 January, Hill wrote:\n\n> dat 0\njmp 0");
+        assert!(text.ends_with("\njmp 0"));
     }
 
     #[test]

@@ -6,21 +6,13 @@ use corehill_core::redcode::{Directives, Line, Pseudo, Section, Source};
 
 use super::code_or_prose::{Vocabulary, has_keyword, is_pseudo, words};
 
-/// What comes after a typed warrior in its message.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Next {
-    /// Another warrior, or a file that may be one.
-    Warrior,
-    Nothing,
-}
-
 /// Gives what stands above the first `;redcode` line, and then the text from each such line. A text with no
 /// `;redcode` line is one warrior if it has a `;name` line, and otherwise only commands.
-pub fn split(text: &Source, after_text: Next) -> Vec<Source> {
+pub fn split(text: &Source) -> Vec<Source> {
     let directives = Directives::read(text);
     if directives.key.is_none() {
         return match directives.name {
-            Some(_) => trim_warrior(&without_greeting(text), after_text),
+            Some(_) => vec![without_farewell(&without_greeting(text))],
             None => vec![only_commands(text)],
         };
     }
@@ -29,7 +21,7 @@ pub fn split(text: &Source, after_text: Next) -> Vec<Source> {
     let mut sources = Vec::new();
     let mut warriors;
     if has_code_below_comment(&above) {
-        sources.extend(trim_warrior(&without_greeting(&above), Next::Warrior));
+        sources.push(without_farewell(&without_greeting(&above)));
         warriors = Source::of_lines(marked).warriors_with_headings();
     } else {
         // The first heading helps to tell whose the later ones are. Its commands hold for the whole message.
@@ -38,11 +30,7 @@ pub fn split(text: &Source, after_text: Next) -> Vec<Source> {
         warriors[0] = with_only_name_above(&warriors[0]);
         sources.push(heading);
     }
-    for (index, warrior) in warriors.iter().enumerate() {
-        let is_last = index + 1 == warriors.len();
-        let next = if is_last { after_text } else { Next::Warrior };
-        sources.extend(trim_warrior(warrior, next));
-    }
+    sources.extend(warriors.iter().map(without_farewell));
     sources
 }
 
@@ -80,25 +68,31 @@ fn without_greeting(text: &Source) -> Source {
     Source::of_lines(lines.iter().copied().skip_while(is_greeting))
 }
 
-/// Gives the warrior without its farewell. A `;show source` below its code may be meant for the next warrior, so if
-/// there is one, that line is taken out and given as a source of its own.
-fn trim_warrior(warrior: &Source, next: Next) -> Vec<Source> {
-    if next == Next::Nothing {
-        return vec![without_farewell(warrior)];
-    }
+/// Parts a warrior from each `;kill` and `;show source` that may be meant for another: those below its code, and
+/// those above code that has no name, which may be no more than a signature. Gives the warrior, and then those lines.
+pub fn take_doubtful_commands(warrior: &Source) -> (Source, Source) {
     let lines: Vec<Line> = warrior.lines().collect();
     let code_end = match find_end(&lines) {
         Some(end) => end + 1,
         None => count_lines_to_last_code(&lines),
     };
-    let (closing_shows, rest): (Vec<Line>, Vec<Line>) = lines
-        .into_iter()
-        .partition(|line| code_end > 0 && line.number > code_end && line.shows_source());
-    let mut sources = vec![without_farewell(&Source::of_lines(rest))];
-    if let Some(&show) = closing_shows.first() {
-        sources.push(Source::of_lines([show]));
+    let has_name = Directives::read(warrior).name.is_some();
+    let first_code = lines.iter().position(|line| !line.code().trim().is_empty());
+    let has_second_warrior = lines[code_end..].iter().any(Line::looks_like_instruction);
+    let mut kept = Vec::new();
+    let mut doubtful = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let is_below = index >= code_end && !has_second_warrior;
+        let is_above_nameless = !has_name && first_code.is_some_and(|first| index < first);
+        if line.is_irrevocable_command() && (is_below || is_above_nameless) {
+            doubtful.push(*line);
+            // A blank line keeps the numbers of the other lines, which messages give.
+            kept.push("");
+        } else {
+            kept.push(line.text);
+        }
     }
-    sources
+    (Source::new(&kept.join("\n")), Source::of_lines(doubtful))
 }
 
 /// Drops prose such as `Cheers, Ann` from below the last line of code. Comments stay, since they may be directives.
@@ -112,7 +106,8 @@ fn without_farewell(warrior: &Source) -> Source {
     Source::of_lines(code.iter().copied().chain(comments))
 }
 
-/// A typed command counts wherever it is typed, so a `;kill` below the END moves above it, where the hill reads it.
+/// A typed command counts wherever it is typed, so a `;status` below the END moves above it, where the hill reads it.
+/// A `;kill` or `;show source` stays for [`take_doubtful_commands`].
 fn without_prose_after_end(lines: &[Line], end: usize) -> Source {
     let after_end = &lines[end + 1..];
     // The comments there are a second warrior's. The hill leaves that warrior out, and says so.
@@ -123,7 +118,7 @@ fn without_prose_after_end(lines: &[Line], end: usize) -> Source {
         .iter()
         .copied()
         .filter(may_be_command)
-        .partition(Line::is_hill_command);
+        .partition(|line| line.is_hill_command() && !line.is_irrevocable_command());
     Source::of_lines([&lines[..end], &commands, &[lines[end]], &comments].concat())
 }
 
@@ -180,8 +175,8 @@ fn starts_inside_operands(line: &Line) -> bool {
 mod tests {
     use super::*;
 
-    fn texts(text: &str, after_text: Next) -> Vec<String> {
-        let sources = split(&Source::new(text), after_text);
+    fn texts(text: &str) -> Vec<String> {
+        let sources = split(&Source::new(text));
         sources
             .iter()
             .map(|source| source.text().to_owned())
@@ -195,19 +190,19 @@ mod tests {
     #[test]
     fn a_named_warrior_loses_its_greeting_and_farewell() {
         let text = "Dear keeper,\n;name Imp\nmov 0, 1\nCheers, Ann";
-        assert_eq!(texts(text, Next::Nothing), [";name Imp\nmov 0, 1"]);
+        assert_eq!(texts(text), [";name Imp\nmov 0, 1"]);
     }
 
     #[test]
     fn a_text_with_no_name_is_only_commands() {
-        assert_eq!(texts("Hi\n;status\nmov 0, 1", Next::Nothing), [";status"]);
+        assert_eq!(texts("Hi\n;status\nmov 0, 1"), [";status"]);
     }
 
     #[test]
     fn a_name_above_the_first_redcode_line_stays_with_its_warrior() {
         let text = "Hi\n;name Imp\n;kill Old\n;redcode\njmp 0";
         assert_eq!(
-            texts(text, Next::Nothing),
+            texts(text),
             [";name Imp\n;kill Old", ";name Imp\n;redcode\njmp 0"]
         );
     }
@@ -216,7 +211,7 @@ mod tests {
     fn the_first_heading_shows_whose_the_second_is() {
         let text = ";password a\n;redcode\njmp 0\n;password b\n;redcode\ndat 0";
         assert_eq!(
-            texts(text, Next::Nothing),
+            texts(text),
             [
                 ";password a",
                 ";redcode\njmp 0",
@@ -228,28 +223,28 @@ mod tests {
     #[test]
     fn comments_above_code_stay_with_that_code() {
         let text = ";show source\ndat 0\n;redcode\njmp 0";
-        assert_eq!(
-            texts(text, Next::Nothing),
-            [";show source\ndat 0", ";redcode\njmp 0"]
-        );
+        assert_eq!(texts(text), [";show source\ndat 0", ";redcode\njmp 0"]);
+    }
+
+    fn doubtful_commands(warrior: &str) -> String {
+        let (_, commands) = take_doubtful_commands(&Source::new(warrior));
+        commands.text().to_owned()
     }
 
     #[test]
-    fn a_closing_show_stands_alone_if_a_warrior_follows() {
-        let text = ";name Imp\njmp 0\n;show source";
-        assert_eq!(
-            texts(text, Next::Warrior),
-            [";name Imp\njmp 0", ";show source"]
-        );
-        assert_eq!(texts(text, Next::Nothing), [text]);
+    fn a_show_or_a_kill_is_doubtful_only_below_a_named_warriors_code() {
+        let text = ";name Imp\n;kill A\njmp 0\n;show source\n;kill B";
+        assert_eq!(doubtful_commands(text), ";show source\n;kill B");
     }
 
     #[test]
-    fn a_command_below_the_end_moves_above_it() {
-        assert_eq!(
-            trimmed("jmp 0\nend\nAnn\n;kill Old"),
-            "jmp 0\n;kill Old\nend"
-        );
+    fn a_kill_above_code_with_no_name_is_doubtful() {
+        assert_eq!(doubtful_commands(";redcode\n;kill A\nmov 0, 1"), ";kill A");
+    }
+
+    #[test]
+    fn a_harmless_command_below_the_end_moves_above_it() {
+        assert_eq!(trimmed("jmp 0\nend\nAnn\n;status"), "jmp 0\n;status\nend");
     }
 
     #[test]

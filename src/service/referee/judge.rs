@@ -44,7 +44,9 @@ pub(super) fn judge(
             served.add_live_result(OpponentResult::of_duel(opponent, record));
         }
     };
-    let results = snapshot.hill.fight(&entrant, runner, urgency, &show_live)?;
+    let results = snapshot
+        .hill
+        .play_challenge(&entrant, runner, urgency, &show_live)?;
     let results_to_store = with_opponents(&snapshot.hill, &entrant, &results);
 
     let mut verdict = snapshot.hill.judge_challenge(entrant, results);

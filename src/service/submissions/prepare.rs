@@ -165,7 +165,8 @@ pub(super) fn prepare(
         .then(|| garbled_author_error(&entry, submission));
 
     let mut challenge = new_challenge(hill, &entry, author, submission.is_public)?;
-    challenge.is_test = submission.is_test || entry.directives.is_test;
+    challenge.is_test =
+        submission.is_test || entry.directives.is_test || entry.directives.assemble_only;
     challenge.kills = kill_prefixes(entry.directives.kills.iter().chain(&submission.kills))?;
     if entry.has_second_name() && !challenge.kills.is_empty() {
         let message = "These seem to be two warriors run together, so they may not `;kill`. \

@@ -54,4 +54,12 @@ impl Line<'_> {
     pub fn shows_source(&self) -> bool {
         Command::of(*self) == Some(Command::ShowSource)
     }
+
+    /// Whether it is `;show source` or `;kill`, which would do lasting harm to the wrong warrior.
+    pub fn is_irrevocable_command(&self) -> bool {
+        matches!(
+            Command::of(*self),
+            Some(Command::ShowSource | Command::Kill(_))
+        )
+    }
 }

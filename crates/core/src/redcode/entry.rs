@@ -160,8 +160,8 @@ impl<'a> Entry<'a> {
     pub fn mail_only_warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         if let Some(line) = self.own_lines().find(is_test_command) {
-            let message = "`;test` works only by mail";
-            let help = "Write `test` after the key of the `;redcode` line.";
+            let message = "`;test` makes this a test, which changes nothing";
+            let help = "Remove it to enter the hill.";
             warnings.push(Diagnostic::warning(line, message, help));
         }
         if let Some(line) = self.own_lines().find(has_new_password) {

@@ -73,7 +73,7 @@ pub(super) fn warrior_numbers(lines: &[Line]) -> Vec<usize> {
             // A label or a line of prose may be assembled, so it never leaves a warrior above it.
             let may_move = block.body.is_empty() || !has_text(line);
             let is_heading = index >= start && may_move;
-            if is_heading || is_irrevocable(line) {
+            if is_heading || line.is_irrevocable_command() {
                 numbers.push(number + 1);
             } else {
                 numbers.push(number);
@@ -159,14 +159,6 @@ fn is_code(line: &Line, macros: &HashSet<&str>) -> bool {
 /// Whether a line has anything but blanks, a comment and a password.
 fn has_text(line: &Line) -> bool {
     !line.without_password().code().trim().is_empty()
-}
-
-/// Whether it is a command that would do lasting harm to the wrong warrior.
-fn is_irrevocable(line: &Line) -> bool {
-    matches!(
-        Command::of(*line),
-        Some(Command::ShowSource | Command::Kill(_))
-    )
 }
 
 /// Whether it is a command that does no harm to the wrong warrior, and that would be missed.
