@@ -23,10 +23,7 @@ impl<'a> Request<'a> {
         Self {
             item,
             own: Directives::read(&item.source),
-            added: Directives {
-                kills: item.doubtful_kills.clone(),
-                ..Directives::default()
-            },
+            added: Directives::default(),
             password_fault: None,
             is_show_withheld: false,
         }
@@ -93,6 +90,7 @@ pub fn list_requests(contents: &Contents, hill_key: impl Fn(&str) -> String) -> 
             requests[index].own.kills.clear();
         }
     }
+    pass_on_doubtful_kills(&mut requests, &hill_key);
     share_passwords(&mut requests);
     spread_tests(&mut requests, contents);
     requests
@@ -155,6 +153,20 @@ fn find_replacement<'r, 'a>(
         let is_for_same_hill = commands.key.is_none() || hill_of(commands) == hill_of(&warrior);
         is_for_same_hill && !have_different_authors(commands, &warrior)
     })
+}
+
+/// A `;kill` below a warrior is for that warrior's hill and author. It goes with the first of their warriors there, so
+/// that it takes off none of the others.
+fn pass_on_doubtful_kills(requests: &mut [Request], hill_key: impl Fn(&str) -> String) {
+    for index in 0..requests.len() {
+        let kills = requests[index].item.doubtful_kills.clone();
+        let mut directives = requests[index].directives();
+        // With no key at all, it would go with a warrior for any hill.
+        directives.key.get_or_insert_default();
+        if let Some(warrior) = find_replacement(requests, &directives, &hill_key) {
+            warrior.added.kills.extend(kills);
+        }
+    }
 }
 
 fn have_different_authors(one: &Directives, other: &Directives) -> bool {

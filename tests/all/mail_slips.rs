@@ -414,3 +414,38 @@ async fn a_test_line_changes_nothing_through_the_api_either() {
     app.judge().await;
     assert_eq!(members(&app).await, "Old");
 }
+
+#[tokio::test]
+async fn a_kill_below_two_warriors_takes_off_neither() {
+    let app = hill_with_old().await;
+    let typed =
+        warrior("Old 2", BY_ANN) + &warrior("Old 3", BY_ANN) + "Both replace it:\n;kill Old";
+    send(&app, &typed, &[]).await;
+    assert_eq!(members(&app).await, "Old 2, Old 3");
+}
+
+#[tokio::test]
+async fn commands_quoted_in_html_are_not_obeyed() {
+    let app = hill_with_old().await;
+    let quoted = format!(";redcode-nano\n{BY_ANN};show source\n;kill Old").replace('\n', "<br>");
+    let html = format!(
+        "<p>Noch einer.</p>Um 10:00 schrieb Ann:<blockquote type=cite>{quoted}</blockquote>"
+    );
+    let file = warrior("New", BY_ANN);
+    let body = parts(&[
+        ("text/html", &html),
+        ("application/octet-stream; name=new.red", &file),
+    ]);
+    send_as(&app, MIXED, &body).await;
+    assert_eq!(members(&app).await, "New, Old");
+    assert_eq!(app.count_public_of_ann().await, 0);
+}
+
+#[tokio::test]
+async fn another_author_below_a_warrior_does_not_take_it() {
+    let app = empty_hill().await;
+    let typed = warrior("Typed", ";author Zed\n;password hunter3\n") + "For my file:\n" + BY_ANN;
+    send(&app, &typed, &[("new.red", &warrior("Attached", ""))]).await;
+    assert_eq!(owned_by(&app, "Zed").await, "Typed");
+    assert_eq!(owned_by(&app, "Ann").await, "Attached");
+}

@@ -8,16 +8,12 @@ use super::signature::matters_in_signature;
 const BLOCKS: [&[u8]; 9] = [
     b"div", b"p", b"pre", b"tr", b"li", b"h1", b"h2", b"h3", b"hr",
 ];
+const BLOCKQUOTE: &[u8] = b"blockquote";
 const HIDDEN: [&[u8]; 3] = [b"style", b"script", b"title"];
-/// The classes and ids with which Gmail, Outlook, Thunderbird, Yahoo and Proton start the mail being answered.
-const QUOTE_MARKS: [&str; 6] = [
-    "gmail_quote",
-    "divRplyFwdMsg",
-    "appendonsend",
-    "moz-cite-prefix",
-    "yahoo_quoted",
-    "protonmail_quote",
-];
+/// The classes and ids with which Outlook and Yahoo start the mail being answered. All the rest belongs to that mail.
+const FINAL_QUOTE_MARKS: [&str; 3] = ["divRplyFwdMsg", "appendonsend", "yahoo_quoted"];
+/// Those with which Gmail, Thunderbird and Proton start it. A writer may answer below their `<blockquote>`.
+const QUOTE_MARKS: [&str; 3] = ["gmail_quote", "moz-cite-prefix", "protonmail_quote"];
 /// Those with which they start a signature.
 const SIGNATURE_MARKS: [&str; 3] = ["gmail_signature", "Signature", "moz-signature"];
 
@@ -25,15 +21,20 @@ const SIGNATURE_MARKS: [&str; 3] = ["gmail_signature", "Signature", "moz-signatu
 pub fn own_text(html: &str) -> String {
     let mut writer = TextWriter::default();
     let mut signature_start = None;
-    for token in tokens(html) {
-        // Until a comment has been seen, the writer's own text may be still to come.
-        if writer.has_comment
-            && let Token::StartTag(tag) = &token
-        {
-            if starts_quote(tag) {
+    let mut tokens = tokens(html);
+    while let Some(token) = tokens.next() {
+        if let Token::StartTag(tag) = &token {
+            // Until a comment has been seen, the writer's own text may be still to come.
+            if has_mark(tag, &FINAL_QUOTE_MARKS) || (writer.has_comment && starts_quote(tag)) {
                 break;
             }
-            if signature_start.is_none() && has_mark(tag, &SIGNATURE_MARKS) {
+            if tag.name == BLOCKQUOTE && starts_quote(tag) {
+                skip_blockquote(&mut tokens);
+                // So that the line above, which says who wrote it, is not taken to introduce what follows.
+                writer.text.push_str("\n>\n");
+                continue;
+            }
+            if writer.has_comment && signature_start.is_none() && has_mark(tag, &SIGNATURE_MARKS) {
                 signature_start = Some(writer.text.len());
             }
         }
@@ -57,6 +58,21 @@ fn tokens(html: &str) -> impl Iterator<Item = Token> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     Tokenizer::new_with_emitter(html, emitter).flatten()
+}
+
+/// Passes over the rest of a `<blockquote>` that has just been opened.
+fn skip_blockquote(tokens: &mut impl Iterator<Item = Token>) {
+    let mut depth = 1;
+    for token in tokens {
+        match token {
+            Token::StartTag(tag) if tag.name == BLOCKQUOTE => depth += 1,
+            Token::EndTag(tag) if tag.name == BLOCKQUOTE => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 {
+            return;
+        }
+    }
 }
 
 fn with_plain_signature(text: &str, signature: &str) -> String {
@@ -201,6 +217,17 @@ mod tests {
         let html = ";help<blockquote type=cite><p>dat 0";
         assert_eq!(own_text(html), ";help");
         assert_eq!(whole_text(html), ";help\ndat 0");
+    }
+
+    #[test]
+    fn an_answer_may_stand_below_a_quote_which_is_left_out() {
+        let html = "Hi<blockquote type=cite><blockquote>;a</blockquote>;b</blockquote>;help";
+        assert_eq!(own_text(html), "Hi\n>\n;help");
+    }
+
+    #[test]
+    fn outlooks_quote_ends_even_a_text_with_no_comment() {
+        assert_eq!(own_text("Hi<div id=divRplyFwdMsg></div>;kill Old"), "Hi");
     }
 
     #[test]

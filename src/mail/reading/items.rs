@@ -74,19 +74,24 @@ pub fn list_items(subject: &str, own: &OwnText, attachments: &Attachments) -> Ve
     items
 }
 
-/// The warrior, and then any `;show source` that is not surely its own.
+/// The warrior, and then any commands that are not surely its own.
 fn typed_warrior(source: &Source) -> Vec<Item> {
     let (source, doubtful) = typed_warriors::take_doubtful_commands(source);
-    let mut items = vec![Item {
+    let mut warrior = Item {
         source,
         is_warrior: true,
         is_typed: true,
-        doubtful_kills: Directives::read(&doubtful).kills,
-    }];
-    if let Some(show) = doubtful.lines().find(Line::shows_source) {
-        items.push(Item::typed_commands(Source::of_lines([show])));
+        doubtful_kills: Vec::new(),
+    };
+    let directives = Directives::read(&doubtful);
+    if directives.author.is_some() {
+        return vec![warrior, Item::typed_commands(doubtful)];
     }
-    items
+    warrior.doubtful_kills = directives.kills;
+    match doubtful.lines().find(Line::shows_source) {
+        Some(show) => vec![warrior, Item::typed_commands(Source::of_lines([show]))],
+        None => vec![warrior],
+    }
 }
 
 /// The same for a file and for a pasted copy of it, which has lost some blanks and most of its heading, and may have

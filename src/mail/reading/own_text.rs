@@ -2,7 +2,7 @@
 
 use corehill_core::redcode::{Keyword, Line, Pseudo, Source};
 
-use super::code_or_prose::{is_pseudo, words};
+use super::code_or_prose::{has_keyword, is_pseudo, words};
 use super::signature::{Signature, is_test};
 
 /// "From", as Outlook heads the mail being answered in its commonest languages.
@@ -31,13 +31,8 @@ pub struct OwnText {
 impl OwnText {
     pub fn of(body: &Source) -> Self {
         let mut lines: Vec<Line> = body.lines().collect();
-        if let Some(start) = (0..lines.len()).find(|&at| starts_unmarked_quote(&lines[at..])) {
-            lines.truncate(start);
-        }
+        lines.truncate(count_own_lines(&lines));
         lines.retain(|line| !is_quoted(line));
-        if let Some(start) = (0..lines.len()).find(|&at| starts_earlier_mail(&lines[at..])) {
-            lines.truncate(start);
-        }
         let signature = lines.split_off(find_signature(&lines).unwrap_or(lines.len()));
         Self {
             text: Source::of_lines(lines),
@@ -50,6 +45,23 @@ impl OwnText {
         let mut lines = self.text.lines().chain(self.signature.commands.lines());
         lines.any(|line| is_test(&line))
     }
+}
+
+/// The lines above the mail being answered or forwarded. A warrior's `for 0` block may hold any prose at all.
+fn count_own_lines(lines: &[Line]) -> usize {
+    let mut is_in_comment_block = false;
+    for (index, line) in lines.iter().enumerate() {
+        match line.pieces()[..] {
+            [word, "0"] if is_pseudo(word, Pseudo::For) => is_in_comment_block = true,
+            [word] if is_pseudo(word, Pseudo::Rof) => is_in_comment_block = false,
+            _ => {}
+        }
+        let rest = &lines[index..];
+        if !is_in_comment_block && (starts_unmarked_quote(rest) || starts_earlier_mail(rest)) {
+            return index;
+        }
+    }
+    lines.len()
 }
 
 fn is_quoted(line: &Line) -> bool {
@@ -70,9 +82,9 @@ fn introduces_quote(line: &Line) -> bool {
     let text = line.text.trim();
     let has_date = text.contains(|c: char| c.is_ascii_digit());
     let is_english = text.starts_with("On ") && text.ends_with("wrote:");
-    let has_address_and_time = text.contains('@') && text.matches(':').count() >= 2;
+    let names_writer = has_address(line);
     let is_prose = !text.contains(';') && !line.looks_like_instruction();
-    text.ends_with(':') && has_date && is_prose && (is_english || has_address_and_time)
+    text.ends_with(':') && has_date && is_prose && (is_english || names_writer)
 }
 
 /// Outlook and forwarding put an earlier mail below the writer's text, with no `>`. It starts with a line such as
@@ -84,7 +96,22 @@ fn starts_earlier_mail(lines: &[Line]) -> bool {
     if is_from_header(&lines[0]) {
         return has_two_headers || second == Some("Sent");
     }
-    is_rule(&lines[0]) && has_two_headers
+    has_two_headers && (is_rule(&lines[0]) || are_headers_with_address(&lines[..3]))
+}
+
+/// In any language, the sender or the recipient is among the first three headers.
+fn are_headers_with_address(lines: &[Line]) -> bool {
+    let is_header = |line: &Line| header_name(line).is_some() && !has_keyword(line);
+    lines.iter().all(is_header) && lines.iter().any(has_address)
+}
+
+/// As `To: koth@example.org` has, and `next: mov 0, @ptr` has not.
+fn has_address(line: &Line) -> bool {
+    let mut parts = line
+        .code()
+        .split_whitespace()
+        .filter_map(|word| word.split_once('@'));
+    parts.any(|(name, domain)| !name.is_empty() && domain.contains('.'))
 }
 
 fn is_rule(line: &Line) -> bool {
@@ -168,6 +195,19 @@ mod tests {
     fn an_answer_may_stand_below_a_marked_quote() {
         let text = own_text("On 4 January, Hill wrote:\n\n> dat 0\njmp 0");
         assert!(text.ends_with("\njmp 0"));
+    }
+
+    #[test]
+    fn three_headers_with_an_address_start_an_earlier_mail_in_any_language() {
+        let body =
+            "jmp 0\nKimden: Cy\nGönderildi: 4 Ocak 2027 10:00\nKime: koth@example.org\n\n;kill Cy";
+        assert_eq!(own_text(body), "jmp 0");
+    }
+
+    #[test]
+    fn headers_in_a_block_of_comments_start_no_earlier_mail() {
+        let body = "for 0\nFrom: a@b.org\nDate: today\nSubject: imps\nrof\njmp 0";
+        assert_eq!(own_text(body), body);
     }
 
     #[test]

@@ -69,7 +69,8 @@ fn without_greeting(text: &Source) -> Source {
 }
 
 /// Parts a warrior from each `;kill` and `;show source` that may be meant for another: those below its code, and
-/// those above code that has no name, which may be no more than a signature. Gives the warrior, and then those lines.
+/// those above code that has no name, which may be no more than a signature. Another author's name and password
+/// below its code go too. Gives the warrior, and then those lines.
 pub fn take_doubtful_commands(warrior: &Source) -> (Source, Source) {
     let lines: Vec<Line> = warrior.lines().collect();
     let code_end = match find_end(&lines) {
@@ -79,12 +80,19 @@ pub fn take_doubtful_commands(warrior: &Source) -> (Source, Source) {
     let has_name = Directives::read(warrior).name.is_some();
     let first_code = lines.iter().position(|line| !line.code().trim().is_empty());
     let has_second_warrior = lines[code_end..].iter().any(Line::looks_like_instruction);
+    let (above, below) = lines.split_at(code_end);
+    let has_other_author = match (last_author(above), last_author(below)) {
+        (Some(own), Some(other)) => own != other,
+        _ => false,
+    };
     let mut kept = Vec::new();
     let mut doubtful = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         let is_below = index >= code_end && !has_second_warrior;
         let is_above_nameless = !has_name && first_code.is_some_and(|first| index < first);
-        if line.is_irrevocable_command() && (is_below || is_above_nameless) {
+        let is_doubtful_command = line.is_irrevocable_command() && (is_below || is_above_nameless);
+        let is_identity = line.remark("author").is_some() || line.password_line().is_some();
+        if is_doubtful_command || (is_below && has_other_author && is_identity) {
             doubtful.push(*line);
             // A blank line keeps the numbers of the other lines, which messages give.
             kept.push("");
@@ -93,6 +101,10 @@ pub fn take_doubtful_commands(warrior: &Source) -> (Source, Source) {
         }
     }
     (Source::new(&kept.join("\n")), Source::of_lines(doubtful))
+}
+
+fn last_author(lines: &[Line]) -> Option<String> {
+    Directives::read(&Source::of_lines(lines.iter().copied())).author
 }
 
 /// Drops prose such as `Cheers, Ann` from below the last line of code. Comments stay, since they may be directives.
