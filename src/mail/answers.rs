@@ -116,6 +116,9 @@ pub fn password_fault(fault: PasswordFault) -> String {
              Give it ;author and ;password lines, or send it by itself."
                 .to_owned()
         }
+        PasswordFault::NoAuthorAmongSeveral => {
+            "The message names several authors, and this warrior names none. Put its own ;author line in it.".to_owned()
+        }
         PasswordFault::ForUnknownAuthor => {
             "The message names several authors, and has a password with no ;author line. \
              Put each password below its author's line."

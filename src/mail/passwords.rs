@@ -17,6 +17,8 @@ pub enum PasswordFault {
     ForAnotherAuthor,
     /// A password is typed with no `;author` line, and the message names several authors.
     ForUnknownAuthor,
+    /// The warrior has no `;author` line, and several are typed outside it.
+    NoAuthorAmongSeveral,
 }
 
 struct AuthorsPassword {

@@ -92,6 +92,7 @@ pub fn list_requests(contents: &Contents, hill_key: impl Fn(&str) -> String) -> 
     }
     pass_on_doubtful_kills(&mut requests, &hill_key);
     share_passwords(&mut requests);
+    refuse_warriors_of_unknown_author(&mut requests);
     spread_tests(&mut requests, contents);
     requests
 }
@@ -130,7 +131,8 @@ fn fill_in_warriors(requests: &mut [Request], commands: &Directives) {
 fn pass_on_show(requests: &mut [Request], commands: &Directives, contents: &Contents) {
     let is_one_meant = contents.count_warriors() == 1 && contents.unread.is_none();
     for warrior in warriors(requests) {
-        if is_one_meant {
+        let names_another = commands.name.is_some() && commands.name != warrior.own.name;
+        if is_one_meant && !names_another {
             warrior.added.show_source = warrior.added.show_source.or(commands.show_source);
         } else if commands.show_source == Some(true) && warrior.own.show_source.is_none() {
             warrior.is_show_withheld = true;
@@ -138,7 +140,8 @@ fn pass_on_show(requests: &mut [Request], commands: &Directives, contents: &Cont
     }
 }
 
-/// The warrior that a typed `;kill` goes with: the first that is for the same hill and by the same author.
+/// The warrior that a typed `;kill` goes with: the first that is for the same hill and by the same author. A test's kill
+/// goes with a test, and a real one with a real warrior if there is one.
 fn find_replacement<'r, 'a>(
     requests: &'r mut [Request<'a>],
     commands: &Directives,
@@ -148,11 +151,12 @@ fn find_replacement<'r, 'a>(
         let key = directives.key.as_deref().filter(|key| !key.is_empty());
         key.map(&hill_key)
     };
-    warriors(requests).find(|warrior| {
+    let candidates = warriors(requests).filter(|warrior| {
         let warrior = warrior.directives();
         let is_for_same_hill = commands.key.is_none() || hill_of(commands) == hill_of(&warrior);
         is_for_same_hill && !have_different_authors(commands, &warrior)
-    })
+    });
+    candidates.min_by_key(|warrior| warrior.directives().is_test != commands.is_test)
 }
 
 /// A `;kill` below a warrior is for that warrior's hill and author. It goes with the first of their warriors there, so
@@ -187,6 +191,23 @@ fn share_passwords(requests: &mut [Request]) {
         request.password_fault = passwords.fault_of(request.item, &directives);
         if directives.password.is_none() {
             request.added.password = passwords.find(&directives).cloned();
+        }
+    }
+}
+
+/// If the typed commands name several authors, a warrior that names none could be any one's.
+fn refuse_warriors_of_unknown_author(requests: &mut [Request]) {
+    let commands = requests.iter().filter(|request| !request.item.is_warrior);
+    let mut authors = commands.filter_map(|request| author_of(&request.own));
+    let Some(first) = authors.next() else {
+        return;
+    };
+    if authors.all(|author| is_one_name(first, author)) {
+        return;
+    }
+    for warrior in warriors(requests) {
+        if author_of(&warrior.own).is_none() {
+            warrior.password_fault = Some(PasswordFault::NoAuthorAmongSeveral);
         }
     }
 }

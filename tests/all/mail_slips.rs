@@ -449,3 +449,35 @@ async fn another_author_below_a_warrior_does_not_take_it() {
     assert_eq!(owned_by(&app, "Zed").await, "Typed");
     assert_eq!(owned_by(&app, "Ann").await, "Attached");
 }
+
+#[tokio::test]
+async fn with_two_typed_authors_no_warrior_goes_to_the_wrong_one() {
+    let app = empty_hill().await;
+    let typed = format!(
+        "{BY_ANN}\n{}\nFrom my friend:\n;author Zed\n;password hunter3",
+        warrior("Mine", "")
+    );
+    let named = warrior("Named", ";author Zed\n");
+    let unnamed = warrior("Unnamed", "");
+    let replies = send(&app, &typed, &[("a.red", &named), ("b.red", &unnamed)]).await;
+    assert_says(&replies, "this warrior names none");
+    assert_eq!(owned_by(&app, "Ann").await, "Mine");
+    assert_eq!(owned_by(&app, "Zed").await, "Named");
+}
+
+#[tokio::test]
+async fn a_show_that_names_another_warrior_publishes_none() {
+    let app = hill_with_old().await;
+    let typed = format!(";redcode-nano\n;name Old\n{BY_ANN};show source");
+    let replies = send(&app, &typed, &[("new.red", &warrior("New", BY_ANN))]).await;
+    assert_says(&replies, "The source stays secret");
+    assert_eq!(app.count_public_of_ann().await, 0);
+}
+
+#[tokio::test]
+async fn a_kill_below_a_test_kills_nothing() {
+    let app = hill_with_old().await;
+    let test = warrior("Trial", BY_ANN).replace("nano", "nano test");
+    send(&app, &(warrior("Real", BY_ANN) + &test + ";kill Old"), &[]).await;
+    assert_eq!(members(&app).await, "Old, Real");
+}

@@ -10,8 +10,13 @@ const BLOCKS: [&[u8]; 9] = [
 ];
 const BLOCKQUOTE: &[u8] = b"blockquote";
 const HIDDEN: [&[u8]; 3] = [b"style", b"script", b"title"];
-/// The classes and ids with which Outlook and Yahoo start the mail being answered. All the rest belongs to that mail.
-const FINAL_QUOTE_MARKS: [&str; 3] = ["divRplyFwdMsg", "appendonsend", "yahoo_quoted"];
+/// The classes and ids with which Outlook, Yahoo and Zoho start the mail being answered. All the rest belongs to that mail.
+const FINAL_QUOTE_MARKS: [&str; 4] = [
+    "divRplyFwdMsg",
+    "appendonsend",
+    "yahoo_quoted",
+    "zmail_extra",
+];
 /// Those with which Gmail, Thunderbird and Proton start it. A writer may answer below their `<blockquote>`.
 const QUOTE_MARKS: [&str; 3] = ["gmail_quote", "moz-cite-prefix", "protonmail_quote"];
 /// Those with which they start a signature.

@@ -97,7 +97,7 @@ fn typed_warrior(source: &Source) -> Vec<Item> {
 /// The same for a file and for a pasted copy of it, which has lost some blanks and most of its heading, and may have
 /// gained a password.
 fn comparable_text(warrior: &Source) -> String {
-    let warrior = typed_warriors::with_only_name_above(warrior);
+    let warrior = typed_warriors::with_only_above(warrior, &["name"]);
     let lines = warrior.lines().filter(|line| !is_own_password(line));
     without_blanks(Source::of_lines(lines).text())
 }

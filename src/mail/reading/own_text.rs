@@ -64,8 +64,9 @@ fn count_own_lines(lines: &[Line]) -> usize {
     lines.len()
 }
 
+/// Zoho puts a blank before the mark.
 fn is_quoted(line: &Line) -> bool {
-    line.text.starts_with('>')
+    line.text.starts_with('>') || line.text.starts_with(" > ") || line.text == " >"
 }
 
 /// Yahoo puts the mail being answered below a line such as `On Monday, Bob wrote:`, with no `>`.
@@ -77,14 +78,21 @@ fn starts_unmarked_quote(lines: &[Line]) -> bool {
     next.is_some_and(|line| !is_quoted(line))
 }
 
-/// In any language, such a line has a date and ends in a colon. It has an address too, or in English only a name.
+/// As do `On 4 January, Bob wrote:`, `---- Bob <bob@example.org> wrote ---` and `----- Forwarded Message -----`. In
+/// another language, such a line has a date and an address, and ends in a colon or a dash.
 fn introduces_quote(line: &Line) -> bool {
-    let text = line.text.trim();
+    if line.text.contains(';') || line.looks_like_instruction() {
+        return false;
+    }
+    let text = line.text.trim().to_lowercase();
     let has_date = text.contains(|c: char| c.is_ascii_digit());
-    let is_english = text.starts_with("On ") && text.ends_with("wrote:");
-    let names_writer = has_address(line);
-    let is_prose = !text.contains(';') && !line.looks_like_instruction();
-    text.ends_with(':') && has_date && is_prose && (is_english || names_writer)
+    let has_address = has_address(line);
+    let says_wrote = text.trim_end_matches([':', '-', ' ']).ends_with(" wrote");
+    let is_dated_in_english = text.trim_start_matches(['-', ' ']).starts_with("on ") && has_date;
+    let names_a_message = text.contains("forwarded message") || text.contains("original message");
+    (says_wrote && (has_address || is_dated_in_english))
+        || (has_address && has_date && text.ends_with([':', '-']))
+        || (text.starts_with("--") && (names_a_message || has_address))
 }
 
 /// Outlook and forwarding put an earlier mail below the writer's text, with no `>`. It starts with a line such as
@@ -183,6 +191,9 @@ mod tests {
         for introduction in [
             "  On Monday, January 4, 2027, Hill wrote:  ",
             "Am Montag, 4. Januar 2027, 10:00:00 MEZ hat koth@example.org Folgendes geschrieben:",
+            "---- On Mon, 04 Jan 2027 10:00:00 +0100 Ann <ann@example.org> wrote ---",
+            "Ann Example <ann@example.org> wrote:",
+            "   ----- Forwarded Message ----- From: Ann <ann@example.org>To: koth@example.org",
         ] {
             assert_eq!(
                 own_text(&format!("jmp 0\n{introduction}\n\ndat 0")),

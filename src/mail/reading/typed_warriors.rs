@@ -27,7 +27,7 @@ pub fn split(text: &Source) -> Vec<Source> {
         // The first heading helps to tell whose the later ones are. Its commands hold for the whole message.
         let heading = only_commands(&above);
         warriors = Source::of_lines(heading.lines().chain(marked)).warriors_with_headings();
-        warriors[0] = with_only_name_above(&warriors[0]);
+        warriors[0] = with_only_above(&warriors[0], &["name", "author"]);
         sources.push(heading);
     }
     sources.extend(warriors.iter().map(without_farewell));
@@ -38,9 +38,10 @@ fn is_above(line: &Line) -> bool {
     line.section == Section::Above
 }
 
-/// Drops all but the `;name` from above a warrior's `;redcode` line.
-pub fn with_only_name_above(warrior: &Source) -> Source {
-    let is_kept = |line: &Line| !is_above(line) || line.remark("name").is_some();
+/// Drops all from above a warrior's `;redcode` line but the comments that start with these words.
+pub fn with_only_above(warrior: &Source, words: &[&str]) -> Source {
+    let is_kept =
+        |line: &Line| !is_above(line) || words.iter().any(|word| line.remark(word).is_some());
     Source::of_lines(warrior.lines().filter(is_kept))
 }
 
