@@ -81,7 +81,7 @@ fn starts_unmarked_quote(lines: &[Line]) -> bool {
 /// As do `On 4 January, Bob wrote:`, `---- Bob <bob@example.org> wrote ---` and `----- Forwarded Message -----`. In
 /// another language, such a line has a date and an address, and ends in a colon or a dash.
 fn introduces_quote(line: &Line) -> bool {
-    if line.text.contains(';') || line.looks_like_instruction() {
+    if is_quoted(line) || line.text.contains(';') || line.looks_like_instruction() {
         return false;
     }
     let text = line.text.trim().to_lowercase();
@@ -92,7 +92,7 @@ fn introduces_quote(line: &Line) -> bool {
     let names_a_message = text.contains("forwarded message") || text.contains("original message");
     (says_wrote && (has_address || is_dated_in_english))
         || (has_address && has_date && text.ends_with([':', '-']))
-        || (text.starts_with("--") && (names_a_message || has_address))
+        || (text.starts_with("--") && names_a_message)
 }
 
 /// Outlook and forwarding put an earlier mail below the writer's text, with no `>`. It starts with a line such as
@@ -219,6 +219,17 @@ mod tests {
     fn headers_in_a_block_of_comments_start_no_earlier_mail() {
         let body = "for 0\nFrom: a@b.org\nDate: today\nSubject: imps\nrof\njmp 0";
         assert_eq!(own_text(body), body);
+    }
+
+    #[test]
+    fn a_sign_off_with_an_address_hides_no_command_below_it() {
+        let body = "jmp 0\n-- Ann <ann@example.org>\n;test";
+        assert_eq!(own_text(body), body);
+    }
+
+    #[test]
+    fn the_last_line_of_a_marked_quote_introduces_nothing() {
+        assert_eq!(own_text("> Bob <bob@example.org> wrote:\njmp 0"), "jmp 0");
     }
 
     #[test]
