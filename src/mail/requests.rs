@@ -164,6 +164,9 @@ fn find_replacement<'r, 'a>(
 fn pass_on_doubtful_kills(requests: &mut [Request], hill_key: impl Fn(&str) -> String) {
     for index in 0..requests.len() {
         let kills = requests[index].item.doubtful_kills.clone();
+        if kills.is_empty() {
+            continue;
+        }
         let mut directives = requests[index].directives();
         // With no key at all, it would go with a warrior for any hill.
         directives.key.get_or_insert_default();

@@ -3,7 +3,7 @@
 use corehill_core::redcode::{Keyword, Line, Pseudo, Source};
 
 use super::code_or_prose::{has_keyword, is_pseudo, words};
-use super::signature::{Signature, is_test};
+use super::signature::Signature;
 
 /// "From", as Outlook heads the mail being answered in its commonest languages.
 const FROM: [&str; 13] = [
@@ -43,7 +43,7 @@ impl OwnText {
     /// Whether `;test` stands anywhere in it.
     pub fn has_test(&self) -> bool {
         let mut lines = self.text.lines().chain(self.signature.commands.lines());
-        lines.any(|line| is_test(&line))
+        lines.any(|line| line.is_test_command())
     }
 }
 

@@ -13,8 +13,9 @@ pub struct Signature {
 impl Signature {
     pub fn read(lines: &[Line]) -> Self {
         let has_password = lines.iter().any(is_password);
-        let counts =
-            |line: &Line| is_password(line) || is_test(line) || (has_password && is_author(line));
+        let counts = |line: &Line| {
+            is_password(line) || line.is_test_command() || (has_password && is_author(line))
+        };
         let all = Directives::read(&Source::of_lines(lines.iter().copied()));
         Self {
             commands: Source::of_lines(lines.iter().copied().filter(counts)),
@@ -29,12 +30,6 @@ impl Signature {
 /// Whether [`Signature::read`] has any use for a line.
 pub fn matters_in_signature(line: &Line) -> bool {
     is_password(line) || is_author(line) || line.is_hill_command()
-}
-
-/// Whether the line is `;test`.
-pub fn is_test(line: &Line) -> bool {
-    let command = line.without_password().command();
-    command.is_some_and(|(word, value)| word == "test" && value.is_empty())
 }
 
 /// A misspelt one, such as `;passwd x`, is one too.

@@ -50,6 +50,11 @@ impl Line<'_> {
         Command::of(*self).is_some()
     }
 
+    /// Whether it is `;test`.
+    pub fn is_test_command(&self) -> bool {
+        Command::of(*self) == Some(Command::Test)
+    }
+
     /// Whether it is `;show source`.
     pub fn shows_source(&self) -> bool {
         Command::of(*self) == Some(Command::ShowSource)

@@ -159,7 +159,7 @@ impl<'a> Entry<'a> {
     /// A warning for each of `;test` and `;newpasswd`, for a source that did not come by mail.
     pub fn mail_only_warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        if let Some(line) = self.own_lines().find(is_test_command) {
+        if let Some(line) = self.own_lines().find(Line::is_test_command) {
             let message = "`;test` makes this a test, which changes nothing";
             let help = "Remove it to enter the hill.";
             warnings.push(Diagnostic::warning(line, message, help));
@@ -295,10 +295,6 @@ fn is_description(line: &Line) -> bool {
         Command::of(*line),
         Some(Command::Strategy(_) | Command::Url(_))
     )
-}
-
-fn is_test_command(line: &Line) -> bool {
-    Command::of(*line) == Some(Command::Test)
 }
 
 fn is_ignored_command(line: &Line) -> bool {
